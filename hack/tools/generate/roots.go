@@ -1,0 +1,113 @@
+package main
+
+import (
+	"bytes"
+	_ "embed"
+	"fmt"
+	"go/ast"
+	"go/format"
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"strings"
+	"text/template"
+)
+
+//go:embed roots.go.tmpl
+var rootsTemplate string
+
+type kind struct {
+	Name, Description    string
+	Required, Identities []string
+	Columns              []column
+}
+
+type column struct{ Name, Type, Path string }
+
+func writeRoots(dir string) error {
+	kinds, err := findKinds(dir)
+	if err != nil || len(kinds) == 0 {
+		return err
+	}
+	roots := template.Must(template.New("roots").Funcs(template.FuncMap{"cel": celName, "optional": celOptional}).Parse(rootsTemplate))
+	var code bytes.Buffer
+	if err := roots.Execute(&code, struct {
+		Backend string
+		Kinds   []kind
+	}{filepath.Base(filepath.Dir(dir)), kinds}); err != nil {
+		return err
+	}
+	formatted, err := format.Source(code.Bytes())
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, "zz_generated.roots.go"), formatted, 0o644)
+}
+
+func findKinds(dir string) ([]kind, error) {
+	files, err := filepath.Glob(filepath.Join(dir, "*.go"))
+	if err != nil {
+		return nil, err
+	}
+	var kinds []kind
+	for _, file := range files {
+		parsed, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.ParseComments)
+		if err != nil {
+			return nil, err
+		}
+		for _, declaration := range parsed.Decls {
+			d, ok := declaration.(*ast.GenDecl)
+			if !ok || d.Tok != token.TYPE || !strings.Contains(d.Doc.Text(), "+traffic:kind=") {
+				continue
+			}
+			k, err := readMarkers(strings.TrimSuffix(d.Specs[0].(*ast.TypeSpec).Name.Name, "Parameters"), d.Doc.Text())
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", file, err)
+			}
+			kinds = append(kinds, k)
+		}
+	}
+	return kinds, nil
+}
+
+func readMarkers(name, comment string) (kind, error) {
+	k := kind{Name: name}
+	for line := range strings.Lines(comment) {
+		marker, ok := strings.CutPrefix(strings.TrimSpace(line), "+traffic:")
+		if !ok {
+			continue
+		}
+		key, value, _ := strings.Cut(marker, "=")
+		switch parts := strings.SplitN(value, ":", 3); {
+		case key == "kind":
+			k.Description = value
+		case key == "required":
+			k.Required = append(k.Required, strings.Split(value, ",")...)
+		case key == "identity":
+			k.Identities = append(k.Identities, value)
+		case key == "column" && len(parts) == 3:
+			k.Columns = append(k.Columns, column{parts[0], parts[1], parts[2]})
+		default:
+			return k, fmt.Errorf("cannot read marker +traffic:%s", marker)
+		}
+	}
+	return k, nil
+}
+
+// celName escapes the one reserved word of CEL that our fields use.
+func celName(field string) string {
+	if field == "namespace" {
+		return "__namespace__"
+	}
+	return field
+}
+
+// celOptional reads a path whose every step may be missing.
+func celOptional(path string) string {
+	var out strings.Builder
+	for field := range strings.SplitSeq(path, ".") {
+		out.WriteString(".?" + celName(field))
+	}
+	return out.String() + `.orValue("")`
+}
