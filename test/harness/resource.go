@@ -1,0 +1,303 @@
+package harness
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/watch"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/provider-traffic/provider-traffic/internal/sim/control"
+	"github.com/provider-traffic/provider-traffic/test/fixture"
+)
+
+// A Resource is a handle on an object of either cluster, most often a managed
+// resource.
+type Resource struct {
+	Key client.ObjectKey
+	GVK schema.GroupVersionKind
+
+	namespace Namespace
+	t         testing.TB
+}
+
+func (r *Resource) empty() *unstructured.Unstructured {
+	object := &unstructured.Unstructured{}
+	object.SetGroupVersionKind(r.GVK)
+	object.SetNamespace(r.Key.Namespace)
+	object.SetName(r.Key.Name)
+	return object
+}
+
+// Get returns the object as it is now.
+func (r *Resource) Get() *unstructured.Unstructured {
+	r.t.Helper()
+	object := r.empty()
+	Must(r.t, r.namespace.cluster.Get(r.t.Context(), r.Key, object))
+	return object
+}
+
+// Field returns the value at a path such as status.atProvider.host as text, or
+// "" if there is none.
+func (r *Resource) Field(path string) string {
+	r.t.Helper()
+	value, err := fieldpath.Pave(r.Get().Object).GetValue(path)
+	if fieldpath.IsNotFound(err) {
+		return ""
+	}
+	Must(r.t, err)
+	return fmt.Sprint(value)
+}
+
+// Patch applies a JSON merge patch, given as YAML, to the whole object.
+func (r *Resource) Patch(patch string) {
+	r.t.Helper()
+	Must(r.t, r.TryPatch(patch))
+}
+
+// TryPatch is Patch for an edit that may be refused.
+func (r *Resource) TryPatch(patch string) error {
+	return r.patch(fixture.Parse(r.namespace.expand(patch)))
+}
+
+// Edit applies a JSON merge patch, given as YAML, to spec.forProvider.
+func (r *Resource) Edit(patch string) {
+	r.t.Helper()
+	Must(r.t, r.patch(fixture.Document{"spec": fixture.Document{"forProvider": fixture.Parse(r.namespace.expand(patch))}}))
+}
+
+func (r *Resource) patch(patch fixture.Document) error {
+	body, err := json.Marshal(patch)
+	if err != nil {
+		return err
+	}
+	return r.namespace.cluster.Patch(r.t.Context(), r.empty(), client.RawPatch(types.MergePatchType, body))
+}
+
+// Delete asks for the object's deletion and does not wait.
+func (r *Resource) Delete() {
+	r.t.Helper()
+	Must(r.t, r.namespace.cluster.Delete(r.t.Context(), r.empty()))
+}
+
+// Await watches the object until check passes, and returns it in that state.
+// While there is no object, check is given an empty one with no UID.
+func (r *Resource) Await(check func(*unstructured.Unstructured) error) *unstructured.Unstructured {
+	r.t.Helper()
+	ctx, cancel := context.WithTimeout(r.t.Context(), *timeout)
+	defer cancel()
+	var last *unstructured.Unstructured
+	var unmet error
+	for ctx.Err() == nil {
+		err := r.follow(ctx, func(object *unstructured.Unstructured) bool {
+			last, unmet = object, check(object)
+			return unmet == nil
+		})
+		if last != nil && unmet == nil {
+			return last
+		}
+		if ctx.Err() == nil {
+			Must(r.t, err)
+		}
+	}
+	r.t.Fatalf("%s %s, still after %s: %v\n%s", r.GVK.Kind, r.Key, *timeout, unmet, describe(last))
+	return nil
+}
+
+// follow shows each state of the object to done, until that returns true or
+// the watch ends.
+func (r *Resource) follow(ctx context.Context, done func(*unstructured.Unstructured) bool) error {
+	list := &unstructured.UnstructuredList{}
+	list.SetGroupVersionKind(r.GVK.GroupVersion().WithKind(r.GVK.Kind + "List"))
+	only := []client.ListOption{client.InNamespace(r.Key.Namespace), client.MatchingFields{"metadata.name": r.Key.Name}}
+	if err := r.namespace.cluster.List(ctx, list, only...); err != nil {
+		return err
+	}
+	current := r.empty()
+	if len(list.Items) > 0 {
+		current = &list.Items[0]
+	}
+	if done(current) {
+		return nil
+	}
+	events, err := r.namespace.cluster.Watch(ctx, list, append(only, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: list.GetResourceVersion()}})...)
+	if err != nil {
+		return err
+	}
+	defer events.Stop()
+	for event := range events.ResultChan() {
+		object, ok := event.Object.(*unstructured.Unstructured)
+		if event.Type == watch.Deleted {
+			object = r.empty()
+		}
+		if !ok || event.Type == watch.Error || done(object) {
+			break
+		}
+	}
+	return nil
+}
+
+func describe(object *unstructured.Unstructured) string {
+	if object == nil {
+		return ""
+	}
+	object = object.DeepCopy()
+	object.SetManagedFields(nil)
+	text, _ := yaml.Marshal(object.Object) // It was decoded from JSON.
+	return string(text)
+}
+
+// AwaitMatch waits until the object matches a pattern, as fixture.Match defines it.
+func (r *Resource) AwaitMatch(pattern string) *unstructured.Unstructured {
+	r.t.Helper()
+	return r.Await(func(object *unstructured.Unstructured) error {
+		if object.GetUID() == "" {
+			return errors.New("it does not exist")
+		}
+		return fixture.Match(object.Object, r.namespace.expand(pattern))
+	})
+}
+
+// AwaitGone waits until there is no such object.
+func (r *Resource) AwaitGone() {
+	r.t.Helper()
+	r.Await(func(object *unstructured.Unstructured) error {
+		if object.GetUID() != "" {
+			return errors.New("it exists")
+		}
+		return nil
+	})
+}
+
+// AwaitReady waits until the current spec is Synced, Ready and without drift.
+func (r *Resource) AwaitReady() *unstructured.Unstructured {
+	r.t.Helper()
+	return r.Await(func(object *unstructured.Unstructured) error {
+		if synced := Condition(object, "Synced"); synced.ObservedGeneration != object.GetGeneration() {
+			return fmt.Errorf("condition Synced is of generation %d", synced.ObservedGeneration)
+		}
+		return errors.Join(
+			expect(Condition(object, "Synced"), metav1.ConditionTrue),
+			expect(Condition(object, "Ready"), metav1.ConditionTrue),
+			fixture.Match(object.Object, "status: {drift: null}"))
+	})
+}
+
+// AwaitCondition waits until a condition has a status, and each of the texts
+// occurs in its reason or message.
+func (r *Resource) AwaitCondition(conditionType string, status metav1.ConditionStatus, texts ...string) metav1.Condition {
+	r.t.Helper()
+	return Condition(r.Await(func(object *unstructured.Unstructured) error {
+		return expect(Condition(object, conditionType), status, texts...)
+	}), conditionType)
+}
+
+// AwaitUnsynced waits until Synced is false, with each of the texts in its
+// reason or message.
+func (r *Resource) AwaitUnsynced(texts ...string) metav1.Condition {
+	r.t.Helper()
+	return r.AwaitCondition("Synced", metav1.ConditionFalse, texts...)
+}
+
+// Condition returns one of an object's conditions, with no status if it is absent.
+func Condition(object *unstructured.Unstructured, conditionType string) metav1.Condition {
+	var conditions []metav1.Condition
+	_ = fieldpath.Pave(object.Object).GetValueInto("status.conditions", &conditions) // There may be none yet.
+	if found := meta.FindStatusCondition(conditions, conditionType); found != nil {
+		return *found
+	}
+	return metav1.Condition{Type: conditionType}
+}
+
+func expect(c metav1.Condition, status metav1.ConditionStatus, texts ...string) error {
+	met := c.Status == status
+	for _, text := range texts {
+		met = met && strings.Contains(c.Reason+": "+c.Message, text)
+	}
+	if !met {
+		return fmt.Errorf("condition %s is %q (%s: %s), want %s with %q", c.Type, c.Status, c.Reason, c.Message, status, texts)
+	}
+	return nil
+}
+
+// Events returns the events about the object so far.
+func (r *Resource) Events() []corev1.Event {
+	r.t.Helper()
+	var events corev1.EventList
+	Must(r.t, r.namespace.cluster.List(r.t.Context(), &events, client.InNamespace(r.Key.Namespace),
+		client.MatchingFields{"involvedObject.name": r.Key.Name, "involvedObject.kind": r.GVK.Kind}))
+	return events.Items
+}
+
+// AwaitEvent waits for an event with the text in its type, reason or message.
+func (r *Resource) AwaitEvent(text string) {
+	r.t.Helper()
+	Eventually(r.t, func() error {
+		var seen []string
+		for _, event := range r.Events() {
+			seen = append(seen, event.Type+" "+event.Reason+": "+event.Message)
+		}
+		if !strings.Contains(strings.Join(seen, "\n"), text) {
+			return fmt.Errorf("no event has %q: %q", text, seen)
+		}
+		return nil
+	})
+}
+
+// Writes returns the provider's writes to a backend that mention the resource's
+// name or external name.
+func (r *Resource) Writes(backend *control.Control) []control.Request {
+	r.t.Helper()
+	return fixture.ProviderWrites(backend, r.Key.Name, r.Get().GetAnnotations()["crossplane.io/external-name"])
+}
+
+// Settles provokes a reconcile, then asserts that the provider sends the backend
+// no further write for this resource, and that the resource stops changing.
+func (r *Resource) Settles(backend *control.Control) {
+	r.t.Helper()
+	before := len(r.Writes(backend))
+	r.Patch("metadata: {annotations: {example.com/nudge: " + fixture.NewName() + "}}")
+	Eventually(r.t, func() error {
+		r.t.Helper()
+		version := r.Get().GetResourceVersion()
+		time.Sleep(quietPeriod)
+		if writes := r.Writes(backend); len(writes) > before {
+			r.t.Fatalf("%d further writes, the first %+v\n%s", len(writes)-before, writes[before], describe(r.Get()))
+		}
+		if now := r.Get(); now.GetResourceVersion() != version {
+			return fmt.Errorf("the resource keeps changing:\n%s", describe(now))
+		}
+		return nil
+	})
+}
+
+// Hides asserts that no secret shows in the resource, its events, or the
+// provider's log or metrics.
+func (r *Resource) Hides(secrets ...string) {
+	r.t.Helper()
+	for place, text := range map[string]string{
+		"the resource": fmt.Sprint(r.Get().Object),
+		"an event":     fmt.Sprint(r.Events()),
+		"the log":      ProviderLog(r.t, r.namespace.sandbox),
+		"the metrics":  Metrics(r.t, r.namespace.sandbox),
+	} {
+		for _, secret := range secrets {
+			if strings.Contains(text, secret) {
+				r.t.Errorf("%s shows the secret %q", place, secret)
+			}
+		}
+	}
+}

@@ -1,0 +1,187 @@
+package scenario
+
+import (
+	"encoding/base64"
+	"fmt"
+	"io"
+	"net"
+	"net/url"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/provider-traffic/provider-traffic/internal/sandbox"
+	"github.com/provider-traffic/provider-traffic/test/fixture"
+	"github.com/provider-traffic/provider-traffic/test/harness"
+)
+
+const useOwnConfig = "spec: {providerConfigRef: {kind: ProviderConfig, name: own}}"
+
+// An access is a tenant's own way to one backend.
+type access struct {
+	// kind has no prerequisite that needs the backend.
+	kind string
+	// section is that of a ProviderConfig whose Secret is "credentials".
+	section string
+	// credential is what that Secret holds under "value".
+	credential string
+	token      string
+	address    string
+}
+
+func accesses(t *testing.T) []access {
+	t.Helper()
+	kubeconfig, err := clientcmd.RESTConfigFromKubeConfig(box.Target.ProviderKubeconfig)
+	harness.Must(t, err)
+	const secretRef = "secretRef: {name: credentials, key: value}"
+	hostOf := func(address string) string {
+		parsed, err := url.Parse(address)
+		harness.Must(t, err)
+		return parsed.Host
+	}
+	rest := func(kind, section, source string, e sandbox.Endpoint) access {
+		settings := fmt.Sprintf("%q, requestsPerMinute: 600000, credentials: {source: %s, %s}}", e.URL, source, secretRef)
+		return access{kind, section + settings, e.Token, e.Token, hostOf(e.URL)}
+	}
+	return []access{
+		{"DestinationRule", "kubernetes: {credentials: {source: Secret, " + secretRef + "}}", string(box.Target.ProviderKubeconfig), kubeconfig.BearerToken, hostOf(kubeconfig.Host)},
+		rest("HealthCheck", "gcp: {projectID: ${project}, endpoint: ", "AccessToken", box.Env.GCP),
+		rest("GlobalDNSProvider", "rancher: {url: ", "Secret", box.Env.Rancher),
+		rest("LoadBalancer", "oneandone: {endpoint: ", "Secret", box.Env.OneAndOne),
+	}
+}
+
+func (a access) applyConfig(namespace harness.Namespace) *harness.Resource {
+	return namespace.ApplyOne("{apiVersion: traffic.m.crossplane.io/v1alpha1, kind: ProviderConfig, metadata: {name: own}, spec: {" + a.section + "}}")
+}
+
+func applyCredential(namespace harness.Namespace, key, value string) *harness.Resource {
+	encoded := base64.StdEncoding.EncodeToString([]byte(value))
+	return namespace.ApplyOne(fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {name: credentials}, data: {%s: %q}}", key, encoded))
+}
+
+func forEachAccess(t *testing.T, test func(*testing.T, access, *harness.Subject, harness.Namespace)) {
+	t.Parallel()
+	for _, a := range accesses(t) {
+		t.Run(a.kind, func(t *testing.T) {
+			t.Parallel()
+			s, namespace := newSubject(t, a.kind)
+			test(t, a, s, namespace)
+		})
+	}
+}
+
+func TestEachMissingPieceIsNamedUntilMended(t *testing.T) {
+	forEachAccess(t, func(t *testing.T, a access, s *harness.Subject, namespace harness.Namespace) {
+		s.Create(s.Fixture.Minimal, useOwnConfig)
+		s.AwaitUnsynced("ProviderConfig", "own")
+		a.applyConfig(namespace)
+		s.AwaitUnsynced("Secret", "credentials")
+		applyCredential(namespace, "misnamed", a.credential)
+		s.AwaitUnsynced("credentials", "key", "value")
+
+		// As an editor on Windows saves it.
+		applyCredential(namespace, "value", strings.ReplaceAll(a.credential+"\n", "\n", "\r\n"))
+		s.AwaitReady()
+		s.Holds(s.Fixture.Minimal.Remote)
+		removeBoth(t, s)
+	})
+}
+
+func TestAWrongTokenIsNeverTakenForAbsence(t *testing.T) {
+	forEachAccess(t, func(t *testing.T, a access, s *harness.Subject, namespace harness.Namespace) {
+		a.applyConfig(namespace)
+		applyCredential(namespace, "value", a.credential)
+		original := s.Establish(s.Fixture.Minimal, useOwnConfig)
+
+		wrong := "token-wrong:" + fixture.NewName()
+		applyCredential(namespace, "value", strings.ReplaceAll(a.credential, a.token, wrong))
+		cause := s.AwaitUnsynced().Message
+		if !regexp.MustCompile(`(?i)401|unauthori[sz]ed|credentials`).MatchString(cause) {
+			t.Errorf("the condition does not name the cause: %s", cause)
+		}
+		s.Delete()
+		s.Settled()
+		s.Hides(wrong, a.token)
+		isSame(t, original, s.Object())
+
+		applyCredential(namespace, "value", a.credential)
+		s.AwaitGone()
+		if s.Object() != nil {
+			t.Error("the remote object outlived its resource")
+		}
+	})
+}
+
+func TestAnUnreachableBackendRecoversByItself(t *testing.T) {
+	forEachAccess(t, func(t *testing.T, a access, s *harness.Subject, namespace harness.Namespace) {
+		var open atomic.Bool
+		detour := forward(t, a.address, &open)
+		a.section = strings.ReplaceAll(a.section, a.address, detour)
+		a.applyConfig(namespace)
+		applyCredential(namespace, "value", strings.ReplaceAll(a.credential, a.address, detour))
+
+		s.Create(s.Fixture.Minimal, useOwnConfig)
+		s.AwaitUnsynced(detour)
+		open.Store(true)
+		s.AwaitReady()
+		s.Holds(s.Fixture.Minimal.Remote)
+		removeBoth(t, s)
+	})
+}
+
+// forward returns an address that drops each connection until open is set, and
+// then leads to backend.
+func forward(t *testing.T, backend string, open *atomic.Bool) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	harness.Must(t, err)
+	t.Cleanup(func() { _ = listener.Close() })
+	relay := func(near net.Conn) {
+		defer near.Close()
+		if !open.Load() {
+			return
+		}
+		if far, err := net.Dial("tcp", backend); err == nil {
+			go func() { _, _ = io.Copy(far, near); _ = far.Close() }()
+			_, _ = io.Copy(near, far)
+		}
+	}
+	go func() {
+		for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
+			go relay(near)
+		}
+	}()
+	return listener.Addr().String()
+}
+
+func TestAConfigInUseOutlivesItsDeletion(t *testing.T) {
+	t.Parallel()
+	for kind, manifest := range map[string]string{
+		"ProviderConfig": `{kubernetes: {credentials: {source: Secret, secretRef: {name: credentials, key: value}}}}`,
+		"ClusterProviderConfig": `{allowedNamespaces: ["${namespace}"],
+			kubernetes: {credentials: {source: Secret, secretRef: {namespace: "${namespace}", name: credentials, key: value}}}}`,
+	} {
+		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
+			if !box.HasControllers() {
+				t.Skip("usages go with their owner, which takes kube-controller-manager")
+			}
+			s, namespace := newSubject(t, "DestinationRule")
+			applyCredential(namespace, "value", string(box.Target.ProviderKubeconfig))
+			config := namespace.ApplyOne(fmt.Sprintf(`{apiVersion: traffic.m.crossplane.io/v1alpha1, kind: %s, metadata: {name: "${namespace}"}, spec: %s}`, kind, manifest))
+			s.Establish(s.Fixture.Minimal, fmt.Sprintf(`spec: {providerConfigRef: {kind: %s, name: "${namespace}"}}`, kind))
+			config.AwaitMatch("status: {users: 1}")
+
+			config.Delete()
+			config.AwaitCondition("Terminating", "True")
+			s.Disturb(s.Fixture.Edit.Patch)
+			awaitRepair(s, *s.Fixture.Edit)
+
+			removeBoth(t, s)
+			config.AwaitGone()
+		})
+	}
+}

@@ -1,0 +1,27 @@
+// Package scenario tests the provider as a process, through real API servers.
+//
+// All tests share one sandbox. A test that calls t.Parallel must keep to its own
+// namespace and names. One that does not runs alone, so it may also move a
+// simulator's switches or kill the provider.
+package scenario
+
+import (
+	"testing"
+
+	"github.com/provider-traffic/provider-traffic/internal/sandbox"
+	"github.com/provider-traffic/provider-traffic/test/fixture"
+	"github.com/provider-traffic/provider-traffic/test/harness"
+)
+
+var box *sandbox.Sandbox
+
+func TestMain(m *testing.M) { harness.Main(m, harness.Options(), &box) }
+
+// newSubject returns a resource of a kind, not yet created, in a namespace of
+// its own that has the kind's prerequisites.
+func newSubject(t *testing.T, kind string) (*harness.Subject, harness.Namespace) {
+	t.Helper()
+	f, namespace := fixture.Of(kind), harness.NewNamespace(t, box)
+	namespace.Prepare(f)
+	return namespace.Subject(f), namespace
+}
