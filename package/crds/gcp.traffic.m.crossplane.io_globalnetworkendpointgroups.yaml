@@ -298,10 +298,12 @@ spec:
             - message: forProvider.networkEndpointType is required unless the resource
                 is only observed
               rule: has(self.forProvider.networkEndpointType) || (has(self.managementPolicies)
-                && !self.managementPolicies.exists(p, p in ["*", "Create", "Update"]))
+                && !("*" in self.managementPolicies || "Create" in self.managementPolicies
+                || "Update" in self.managementPolicies))
             - message: 'forProvider.project cannot be changed: create a new resource
                 instead'
-              rule: self.forProvider.?project.orValue("") == oldSelf.forProvider.?project.orValue("")
+              rule: 'has(self.forProvider.project) ? has(oldSelf.forProvider.project)
+                && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)'
           status:
             description: GlobalNetworkEndpointGroupResourceStatus is the observed
               state of the GlobalNetworkEndpointGroup.

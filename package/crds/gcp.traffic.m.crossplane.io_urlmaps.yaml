@@ -4184,7 +4184,8 @@ spec:
             x-kubernetes-validations:
             - message: 'forProvider.project cannot be changed: create a new resource
                 instead'
-              rule: self.forProvider.?project.orValue("") == oldSelf.forProvider.?project.orValue("")
+              rule: 'has(self.forProvider.project) ? has(oldSelf.forProvider.project)
+                && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)'
           status:
             description: URLMapResourceStatus is the observed state of the URLMap.
             properties:

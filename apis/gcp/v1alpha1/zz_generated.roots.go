@@ -49,7 +49,7 @@ func AddToScheme(s *runtime.Scheme) error {
 }
 
 // BackendServiceResourceSpec is the desired state of the BackendService.
-// +kubebuilder:validation:XValidation:rule=`self.forProvider.?project.orValue("") == oldSelf.forProvider.?project.orValue("")`,message="forProvider.project cannot be changed: create a new resource instead"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.project) ? has(oldSelf.forProvider.project) && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)`,message="forProvider.project cannot be changed: create a new resource instead"
 type BackendServiceResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
 
@@ -132,7 +132,7 @@ func (r *BackendService) SetLastHandledReconcileAt(token string) {
 }
 
 // GlobalAddressResourceSpec is the desired state of the GlobalAddress.
-// +kubebuilder:validation:XValidation:rule=`self.forProvider.?project.orValue("") == oldSelf.forProvider.?project.orValue("")`,message="forProvider.project cannot be changed: create a new resource instead"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.project) ? has(oldSelf.forProvider.project) && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)`,message="forProvider.project cannot be changed: create a new resource instead"
 type GlobalAddressResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
 
@@ -215,8 +215,8 @@ func (r *GlobalAddress) SetLastHandledReconcileAt(token string) {
 }
 
 // GlobalForwardingRuleResourceSpec is the desired state of the GlobalForwardingRule.
-// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.target) || (has(self.managementPolicies) && !self.managementPolicies.exists(p, p in ["*", "Create", "Update"]))`,message="forProvider.target is required unless the resource is only observed"
-// +kubebuilder:validation:XValidation:rule=`self.forProvider.?project.orValue("") == oldSelf.forProvider.?project.orValue("")`,message="forProvider.project cannot be changed: create a new resource instead"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.target) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.target is required unless the resource is only observed"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.project) ? has(oldSelf.forProvider.project) && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)`,message="forProvider.project cannot be changed: create a new resource instead"
 type GlobalForwardingRuleResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
 
@@ -307,8 +307,8 @@ func (r *GlobalForwardingRule) SetLastHandledReconcileAt(token string) {
 }
 
 // GlobalNetworkEndpointGroupResourceSpec is the desired state of the GlobalNetworkEndpointGroup.
-// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.networkEndpointType) || (has(self.managementPolicies) && !self.managementPolicies.exists(p, p in ["*", "Create", "Update"]))`,message="forProvider.networkEndpointType is required unless the resource is only observed"
-// +kubebuilder:validation:XValidation:rule=`self.forProvider.?project.orValue("") == oldSelf.forProvider.?project.orValue("")`,message="forProvider.project cannot be changed: create a new resource instead"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.networkEndpointType) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.networkEndpointType is required unless the resource is only observed"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.project) ? has(oldSelf.forProvider.project) && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)`,message="forProvider.project cannot be changed: create a new resource instead"
 type GlobalNetworkEndpointGroupResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
 
@@ -398,7 +398,7 @@ func (r *GlobalNetworkEndpointGroup) SetLastHandledReconcileAt(token string) {
 }
 
 // HealthCheckResourceSpec is the desired state of the HealthCheck.
-// +kubebuilder:validation:XValidation:rule=`self.forProvider.?project.orValue("") == oldSelf.forProvider.?project.orValue("")`,message="forProvider.project cannot be changed: create a new resource instead"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.project) ? has(oldSelf.forProvider.project) && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)`,message="forProvider.project cannot be changed: create a new resource instead"
 type HealthCheckResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
 
@@ -478,8 +478,8 @@ func (r *HealthCheck) SetLastHandledReconcileAt(token string) {
 }
 
 // ManagedSSLCertificateResourceSpec is the desired state of the ManagedSSLCertificate.
-// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.managed) || (has(self.managementPolicies) && !self.managementPolicies.exists(p, p in ["*", "Create", "Update"]))`,message="forProvider.managed is required unless the resource is only observed"
-// +kubebuilder:validation:XValidation:rule=`self.forProvider.?project.orValue("") == oldSelf.forProvider.?project.orValue("")`,message="forProvider.project cannot be changed: create a new resource instead"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.managed) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.managed is required unless the resource is only observed"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.project) ? has(oldSelf.forProvider.project) && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)`,message="forProvider.project cannot be changed: create a new resource instead"
 type ManagedSSLCertificateResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
 
@@ -570,9 +570,9 @@ func (r *ManagedSSLCertificate) SetLastHandledReconcileAt(token string) {
 }
 
 // SSLCertificateResourceSpec is the desired state of the SSLCertificate.
-// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.certificateSecretRef) || (has(self.managementPolicies) && !self.managementPolicies.exists(p, p in ["*", "Create", "Update"]))`,message="forProvider.certificateSecretRef is required unless the resource is only observed"
-// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.privateKeySecretRef) || (has(self.managementPolicies) && !self.managementPolicies.exists(p, p in ["*", "Create", "Update"]))`,message="forProvider.privateKeySecretRef is required unless the resource is only observed"
-// +kubebuilder:validation:XValidation:rule=`self.forProvider.?project.orValue("") == oldSelf.forProvider.?project.orValue("")`,message="forProvider.project cannot be changed: create a new resource instead"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.certificateSecretRef) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.certificateSecretRef is required unless the resource is only observed"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.privateKeySecretRef) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.privateKeySecretRef is required unless the resource is only observed"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.project) ? has(oldSelf.forProvider.project) && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)`,message="forProvider.project cannot be changed: create a new resource instead"
 type SSLCertificateResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
 
@@ -654,8 +654,8 @@ func (r *SSLCertificate) SetLastHandledReconcileAt(token string) {
 }
 
 // TargetHTTPProxyResourceSpec is the desired state of the TargetHTTPProxy.
-// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.urlMap) || (has(self.managementPolicies) && !self.managementPolicies.exists(p, p in ["*", "Create", "Update"]))`,message="forProvider.urlMap is required unless the resource is only observed"
-// +kubebuilder:validation:XValidation:rule=`self.forProvider.?project.orValue("") == oldSelf.forProvider.?project.orValue("")`,message="forProvider.project cannot be changed: create a new resource instead"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.urlMap) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.urlMap is required unless the resource is only observed"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.project) ? has(oldSelf.forProvider.project) && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)`,message="forProvider.project cannot be changed: create a new resource instead"
 type TargetHTTPProxyResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
 
@@ -736,8 +736,8 @@ func (r *TargetHTTPProxy) SetLastHandledReconcileAt(token string) {
 }
 
 // TargetHTTPSProxyResourceSpec is the desired state of the TargetHTTPSProxy.
-// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.urlMap) || (has(self.managementPolicies) && !self.managementPolicies.exists(p, p in ["*", "Create", "Update"]))`,message="forProvider.urlMap is required unless the resource is only observed"
-// +kubebuilder:validation:XValidation:rule=`self.forProvider.?project.orValue("") == oldSelf.forProvider.?project.orValue("")`,message="forProvider.project cannot be changed: create a new resource instead"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.urlMap) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.urlMap is required unless the resource is only observed"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.project) ? has(oldSelf.forProvider.project) && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)`,message="forProvider.project cannot be changed: create a new resource instead"
 type TargetHTTPSProxyResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
 
@@ -818,8 +818,8 @@ func (r *TargetHTTPSProxy) SetLastHandledReconcileAt(token string) {
 }
 
 // TargetSSLProxyResourceSpec is the desired state of the TargetSSLProxy.
-// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.backendService) || (has(self.managementPolicies) && !self.managementPolicies.exists(p, p in ["*", "Create", "Update"]))`,message="forProvider.backendService is required unless the resource is only observed"
-// +kubebuilder:validation:XValidation:rule=`self.forProvider.?project.orValue("") == oldSelf.forProvider.?project.orValue("")`,message="forProvider.project cannot be changed: create a new resource instead"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.backendService) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.backendService is required unless the resource is only observed"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.project) ? has(oldSelf.forProvider.project) && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)`,message="forProvider.project cannot be changed: create a new resource instead"
 type TargetSSLProxyResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
 
@@ -900,8 +900,8 @@ func (r *TargetSSLProxy) SetLastHandledReconcileAt(token string) {
 }
 
 // TargetTCPProxyResourceSpec is the desired state of the TargetTCPProxy.
-// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.backendService) || (has(self.managementPolicies) && !self.managementPolicies.exists(p, p in ["*", "Create", "Update"]))`,message="forProvider.backendService is required unless the resource is only observed"
-// +kubebuilder:validation:XValidation:rule=`self.forProvider.?project.orValue("") == oldSelf.forProvider.?project.orValue("")`,message="forProvider.project cannot be changed: create a new resource instead"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.backendService) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.backendService is required unless the resource is only observed"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.project) ? has(oldSelf.forProvider.project) && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)`,message="forProvider.project cannot be changed: create a new resource instead"
 type TargetTCPProxyResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
 
@@ -982,7 +982,7 @@ func (r *TargetTCPProxy) SetLastHandledReconcileAt(token string) {
 }
 
 // URLMapResourceSpec is the desired state of the URLMap.
-// +kubebuilder:validation:XValidation:rule=`self.forProvider.?project.orValue("") == oldSelf.forProvider.?project.orValue("")`,message="forProvider.project cannot be changed: create a new resource instead"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.project) ? has(oldSelf.forProvider.project) && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)`,message="forProvider.project cannot be changed: create a new resource instead"
 type URLMapResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
 
