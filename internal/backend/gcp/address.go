@@ -1,0 +1,50 @@
+package gcp
+
+import (
+	"k8s.io/utils/ptr"
+
+	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
+	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
+	"github.com/provider-traffic/provider-traffic/internal/engine"
+)
+
+type (
+	address         = v1alpha1.GlobalAddressParameters
+	observedAddress = v1alpha1.GlobalAddressObservation
+)
+
+// GlobalAddress defines the kind.
+var GlobalAddress = define(&kind[address, observedAddress]{
+	Definition: engine.Definition[address, observedAddress, Object]{
+		New:           v1alpha1.NewGlobalAddress,
+		Collection:    addresses,
+		Fixed:         allBut[address]("labels"),
+		ReplaceAdvice: "Replacing an address gives up its IP.",
+	},
+	labelled: true,
+	align:    alignAddress,
+	describe: func(_ *Object, body wire.Object, remote *engine.Remote[address, observedAddress]) error {
+		remote.Address = body.Text("address")
+		if remote.Observation.Status == "RESERVING" {
+			remote.Busy, remote.NotReady = true, "the address is being reserved"
+		}
+		return nil
+	},
+	complete: func(body, _ wire.Object, _ engine.Request[address]) error {
+		if body.Text("addressType") == "EXTERNAL" {
+			// The project's default tier may be one that a global address cannot have.
+			body["networkTier"] = "PREMIUM"
+		}
+		return nil
+	},
+})
+
+func alignAddress(want, have *address) {
+	if want.Address != nil && sameIP(*want.Address, ptr.Deref(have.Address, "")) {
+		have.Address, have.IPVersion = want.Address, want.IPVersion
+	}
+	leaveToServer(want.Address, &have.Address)
+	if *want.AddressType == "EXTERNAL" {
+		leaveToServer(want.PrefixLength, &have.PrefixLength)
+	}
+}

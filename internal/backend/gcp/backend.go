@@ -1,0 +1,84 @@
+// Package gcp manages Google Cloud's global load balancing through the Compute
+// Engine API. One client serves every kind; a kind's file says which call changes
+// which field, and the tags of its API types say how fields travel.
+package gcp
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
+	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
+	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/fault"
+	"github.com/provider-traffic/provider-traffic/internal/googleauth"
+	"github.com/provider-traffic/provider-traffic/internal/rest"
+)
+
+const (
+	defaultEndpoint   = "https://compute.googleapis.com/compute/v1"
+	requestsPerMinute = 1500
+)
+
+// Kinds are the kinds of this backend.
+var Kinds = []engine.Kind{
+	GlobalForwardingRule, GlobalAddress,
+	TargetHTTPProxy, TargetHTTPSProxy, TargetTCPProxy, TargetSSLProxy,
+	URLMap, BackendService, HealthCheck,
+	SSLCertificate, ManagedSSLCertificate, GlobalNetworkEndpointGroup,
+}
+
+var backend = &engine.Backend{Name: "gcp", Section: section, Open: open, Patience: 20 * time.Minute}
+
+func section(spec *traffic.ClusterProviderConfigSpec) *engine.Section {
+	config := spec.GCP
+	if config == nil {
+		return nil
+	}
+	return &engine.Section{
+		Credentials:           config.Credentials,
+		Endpoint:              string(config.Endpoint),
+		Transport:             config.Transport,
+		Location:              config.ProjectID,
+		AllowedLocations:      config.AllowedProjects,
+		AllowedLocationsField: "gcp.allowedProjects",
+		SharedObjects:         config.SharedObjects,
+	}
+}
+
+func open(ctx context.Context, settings engine.Settings) (engine.Session, error) {
+	client, err := settings.Network.Client(ctx, rest.Pacing{RequestsPerMinute: requestsPerMinute, Scope: projectOf, Pause: pauseFor})
+	if err != nil {
+		return nil, err
+	}
+	tokens, err := googleauth.TokenSource(ctx, client.Transport, googleauth.From(settings.Credentials, settings.Secret, !settings.Restricted))
+	if err != nil {
+		return nil, fault.Denied.Errorf("%w", err)
+	}
+	endpoint := strings.TrimSuffix(strings.TrimRight(cmp.Or(settings.Endpoint, defaultEndpoint), "/"), "/compute/v1") + "/compute/v1"
+	return &session{http: client, tokens: tokens, endpoint: endpoint}, nil
+}
+
+// linkTo is a field that refers to one resource of these kinds.
+func linkTo(kinds ...string) engine.Link {
+	var link engine.Link
+	for _, kind := range kinds {
+		link.Kinds = append(link.Kinds, v1alpha1.GroupVersion.WithKind(kind))
+	}
+	return link
+}
+
+// linksTo is a field that refers to several resources of these kinds.
+func linksTo(kinds ...string) engine.Link {
+	return engine.Link{Kinds: linkTo(kinds...).Kinds, Many: true}
+}
+
+var (
+	serviceLink     = linkTo("BackendService")
+	certificateLink = linksTo("SSLCertificate", "ManagedSSLCertificate")
+	routeLink       = engine.Link{Kinds: []schema.GroupVersionKind{{Group: "openshift.traffic.m.crossplane.io", Version: "v1alpha1", Kind: "Route"}}}
+)

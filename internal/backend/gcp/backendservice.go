@@ -1,0 +1,176 @@
+package gcp
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
+	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
+	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/fault"
+)
+
+type (
+	service         = v1alpha1.BackendServiceParameters
+	observedService = v1alpha1.BackendServiceObservation
+)
+
+// The ids of a backend service's secrets, which are also their paths on the wire.
+const (
+	iapSecret = "iap.oauth2ClientSecret"                         //nolint:gosec // A field's name.
+	awsSecret = "securitySettings.awsV4Authentication.accessKey" //nolint:gosec // A field's name.
+)
+
+// BackendService defines the kind.
+var BackendService = define(&kind[service, observedService]{
+	Definition: engine.Definition[service, observedService, Object]{
+		New:        v1alpha1.NewBackendService,
+		Collection: backendServices,
+		ItemKeys:   []string{"group"},
+		Links:      map[string]engine.Link{"group": linkTo("GlobalNetworkEndpointGroup"), "healthChecks": linksTo("HealthCheck")},
+		Secrets:    serviceSecrets,
+	},
+	setters: []setter{
+		{field: "securityPolicy", method: "setSecurityPolicy"},
+		{field: "edgeSecurityPolicy", method: "setEdgeSecurityPolicy", argument: "securityPolicy"},
+	},
+	replaced: true,
+	tidy:     tidyService,
+	align: func(want, have *service) {
+		if want.Backend == nil {
+			have.Backend = nil
+		}
+		// Tags cannot be read back or changed.
+		want.Params = nil
+	},
+	check: checkBackends,
+	fixed: func(want, have *service) []string {
+		return fixedScheme(want.LoadBalancingScheme, have.LoadBalancingScheme)
+	},
+	describe: describeService,
+	complete: completeService,
+})
+
+func serviceSecrets(s *service) []engine.SecretField {
+	var fields []engine.SecretField
+	if usesIAP(s) {
+		fields = secretField(iapSecret, "iap.oauth2ClientSecretSecretRef", s.IAP.OAuth2ClientSecretSecretRef)
+	}
+	if s.SecuritySettings != nil && s.SecuritySettings.AWSV4Authentication != nil {
+		reference := s.SecuritySettings.AWSV4Authentication.AccessKeySecretRef
+		fields = append(fields, secretField(awsSecret, "securitySettings.awsV4Authentication.accessKeySecretRef", reference)...)
+	}
+	return fields
+}
+
+func usesIAP(s *service) bool { return s.IAP != nil && ptr.Deref(s.IAP.Enabled, false) }
+
+func describeService(_ *Object, body wire.Object, remote *engine.Remote[service, observedService]) error {
+	live := &remote.Parameters
+	// Our default is Terraform's 300, but Google's own is 0.
+	live.ConnectionDrainingTimeoutSec = cmp.Or(live.ConnectionDrainingTimeoutSec, new(int32(0)))
+	for i := range live.Backend {
+		if backend := &live.Backend[i]; !hasCapacity(backend) {
+			// What Google shows here has no effect, and cannot be sent back.
+			backend.BalancingMode, backend.CapacityScaler = nil, nil
+		}
+	}
+	if digest := body.Text("iap", "oauth2ClientSecretSha256"); usesIAP(live) && digest != "" {
+		if digest == engine.Digest("") || digest == engine.Digest(" ") {
+			digest = ""
+		}
+		remote.SecretDigests = map[string]string{iapSecret: digest}
+	}
+	return nil
+}
+
+// hasCapacity is false for global and regional endpoint groups, whose backends
+// are on the internet, serverless or behind Private Service Connect.
+func hasCapacity(backend *v1alpha1.Backend) bool {
+	link, _ := wire.ParseLink(wire.Path(ptr.Deref(backend.Group, ""), "", ""))
+	return link.Collection != networkEndpointGroups || strings.HasPrefix(link.Location, "zones/")
+}
+
+func checkBackends(s *service, _ engine.Secrets) error {
+	for i := range s.Backend {
+		if backend := &s.Backend[i]; !hasCapacity(backend) && (backend.BalancingMode != nil || backend.CapacityScaler != nil) {
+			return fault.Invalid.Errorf("cannot set balancingMode or capacityScaler on backend %s: only instance groups and zonal endpoint groups take them", *backend.Group)
+		}
+	}
+	return nil
+}
+
+func tidyService(s *service) {
+	for i := range s.Backend {
+		if backend := &s.Backend[i]; !hasCapacity(backend) && *backend.BalancingMode == "UTILIZATION" {
+			backend.BalancingMode = nil
+		}
+	}
+	if !*s.LogConfig.Enable {
+		s.LogConfig = &v1alpha1.BackendServiceLogConfig{Enable: new(false)}
+	}
+	if !usesIAP(s) {
+		s.IAP = nil
+	} else if strings.TrimSpace(ptr.Deref(s.IAP.OAuth2ClientID, "")) == "" {
+		// A single space stands for Google's own OAuth client.
+		s.IAP.OAuth2ClientID = nil
+	}
+	fillTTLs(s.CDNPolicy)
+	if !*s.EnableCDN && reflect.DeepEqual(s.CDNPolicy, defaultCDNPolicy) {
+		s.CDNPolicy = nil
+	}
+}
+
+var defaultCDNPolicy = func() *v1alpha1.CDNPolicy {
+	var policy v1alpha1.CDNPolicy
+	wire.Normalize(&policy, "")
+	fillTTLs(&policy)
+	return &policy
+}()
+
+// fillTTLs gives a policy the lifetimes that its mode takes, and no others.
+func fillTTLs(p *v1alpha1.CDNPolicy) {
+	const hour, day = 3600, 86400
+	usual := int32(hour)
+	switch *p.CacheMode {
+	case "USE_ORIGIN_HEADERS":
+		p.ClientTTL, p.DefaultTTL, p.MaxTTL = nil, nil, nil
+		return
+	case "FORCE_CACHE_ALL":
+		p.MaxTTL = nil
+	default:
+		// No lifetime may exceed the maximum.
+		p.MaxTTL = cmp.Or(p.MaxTTL, new(max(day, ptr.Deref(p.ClientTTL, 0), ptr.Deref(p.DefaultTTL, 0))))
+		usual = min(usual, *p.MaxTTL)
+	}
+	p.ClientTTL, p.DefaultTTL = cmp.Or(p.ClientTTL, new(usual)), cmp.Or(p.DefaultTTL, new(usual))
+}
+
+func completeService(body, live wire.Object, request engine.Request[service]) error {
+	// The policies have calls of their own. Backends that are not being changed
+	// go back as they came, since they may be another controller's.
+	kept := []string{"securityPolicy", "edgeSecurityPolicy"}
+	if live != nil && !request.Changed.Has("backend") {
+		kept = append(kept, "backends")
+	}
+	for _, name := range kept {
+		if body[name] = live[name]; body[name] == nil {
+			delete(body, name)
+		}
+	}
+	if body["iap"] == nil && live["iap"] != nil {
+		// Leaving the block out does not switch IAP off.
+		body.Set(false, "iap", "enabled")
+	}
+	for _, id := range []string{iapSecret, awsSecret} {
+		path := strings.Split(id, ".")
+		if value, wanted := request.Secrets[id]; (wanted || slices.Contains(request.Changed, id)) && body.Get(path[:len(path)-1]...) != nil {
+			body.Set(value, path...)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+package gcp
+
+import (
+	"crypto/tls"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
+	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
+	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
+	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/fault"
+)
+
+type (
+	certificate                = v1alpha1.SSLCertificateParameters
+	observedCertificate        = v1alpha1.SSLCertificateObservation
+	managedCertificate         = v1alpha1.ManagedSSLCertificateParameters
+	observedManagedCertificate = v1alpha1.ManagedSSLCertificateObservation
+)
+
+// The ids of a certificate's secrets, which are also their names on the wire.
+const (
+	chainSecret = "certificate"
+	keySecret   = "privateKey"
+)
+
+// SSLCertificate defines the kind.
+var SSLCertificate = define(&kind[certificate, observedCertificate]{
+	Definition: engine.Definition[certificate, observedCertificate, Object]{
+		New:        v1alpha1.NewSSLCertificate,
+		Collection: sslCertificates,
+		Rotates:    true,
+		Secrets: func(c *certificate) []engine.SecretField {
+			return slices.Concat(
+				secretField(chainSecret, "certificateSecretRef", c.CertificateSecretRef),
+				secretField(keySecret, "privateKeySecretRef", c.PrivateKeySecretRef),
+			)
+		},
+	},
+	check: checkKeyPair,
+	describe: func(_ *Object, body wire.Object, remote *engine.Remote[certificate, observedCertificate]) error {
+		chain := strings.TrimSpace(strings.ReplaceAll(body.Text(chainSecret), "\r\n", "\n")) + "\n"
+		remote.SecretDigests = map[string]string{chainSecret: engine.Digest(chain)}
+		remote.Expires = expiry(body)
+		return nil
+	},
+	complete: func(body, _ wire.Object, request engine.Request[certificate]) error {
+		body[chainSecret], body[keySecret] = request.Secrets[chainSecret], request.Secrets[keySecret]
+		return checkValidNow(request.Secrets)
+	},
+})
+
+func secretField(id, path string, secret *traffic.SecretKeyReference) []engine.SecretField {
+	if secret == nil {
+		return nil
+	}
+	return []engine.SecretField{{ID: id, Path: path, Secret: *secret}}
+}
+
+func checkKeyPair(_ *certificate, secrets engine.Secrets) error {
+	_, hasChain := secrets[chainSecret]
+	if _, hasKey := secrets[keySecret]; !hasChain || !hasKey {
+		return nil // The certificate is only observed.
+	}
+	_, err := keyPair(secrets)
+	return err
+}
+
+func keyPair(secrets engine.Secrets) (tls.Certificate, error) {
+	pair, err := tls.X509KeyPair([]byte(secrets[chainSecret]), []byte(secrets[keySecret]))
+	if err != nil {
+		err = fault.Invalid.Errorf("cannot use the key of privateKeySecretRef with the certificate of certificateSecretRef: %s", strings.TrimPrefix(err.Error(), "tls: "))
+	}
+	return pair, err
+}
+
+// checkValidNow keeps a rotation from putting a certificate that clients refuse
+// in the place of one that works.
+func checkValidNow(secrets engine.Secrets) error {
+	pair, err := keyPair(secrets)
+	switch now := time.Now(); {
+	case err != nil:
+		return err
+	case now.After(pair.Leaf.NotAfter):
+		return fault.Invalid.Errorf("cannot upload the certificate of certificateSecretRef: it expired at %s", pair.Leaf.NotAfter.Format(time.RFC3339))
+	case now.Before(pair.Leaf.NotBefore):
+		return fault.Waiting.Errorf("the certificate of certificateSecretRef is not valid until %s", pair.Leaf.NotBefore.Format(time.RFC3339))
+	}
+	return nil
+}
+
+// expiry is zero for a certificate that has yet to be issued.
+func expiry(body wire.Object) time.Time {
+	expires, _ := time.Parse(time.RFC3339, body.Text("expireTime"))
+	return expires.UTC()
+}
+
+// ManagedSSLCertificate defines the kind.
+var ManagedSSLCertificate = define(&kind[managedCertificate, observedManagedCertificate]{
+	Definition: engine.Definition[managedCertificate, observedManagedCertificate, Object]{
+		New:           v1alpha1.NewManagedSSLCertificate,
+		Collection:    sslCertificates,
+		Fixed:         allBut[managedCertificate](),
+		ReplaceAdvice: "To keep serving, attach a second certificate, wait until it is ACTIVE, then remove the first.",
+	},
+	tidy: func(c *managedCertificate) {
+		if c.Managed != nil {
+			for i, domain := range c.Managed.Domains {
+				c.Managed.Domains[i] = hostName(domain)
+			}
+		}
+	},
+	align: func(want, have *managedCertificate) {
+		// Another order is no reason to issue again, but a new certificate gets the spec's.
+		sorted := func(c *managedCertificate) []string { return slices.Sorted(slices.Values(c.Managed.Domains)) }
+		if want.Managed != nil && have.Managed != nil && slices.Equal(sorted(want), sorted(have)) {
+			have.Managed = want.Managed
+		}
+	},
+	describe: func(_ *Object, body wire.Object, remote *engine.Remote[managedCertificate, observedManagedCertificate]) error {
+		remote.Expires = expiry(body)
+		// It is Ready whatever its status, as it is issued only once a proxy uses it.
+		switch status := remote.Observation.Status; status {
+		case "ACTIVE":
+		case "PROVISIONING_FAILED_PERMANENTLY", "RENEWAL_FAILED":
+			remote.Note = "the certificate is " + status + ": mend DNS for its domains, then create a new one"
+		default:
+			remote.Note = "the certificate is not issued yet: its domains must resolve to a load balancer that uses it"
+		}
+		return nil
+	},
+})

@@ -1,0 +1,63 @@
+package gcp
+
+import (
+	"net/http"
+	"strings"
+
+	compute "google.golang.org/api/compute/v1"
+
+	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
+	"github.com/provider-traffic/provider-traffic/internal/engine"
+)
+
+// markLabels carry the mark of an adopted object whose description is fixed.
+var markLabels = [3]string{"traffic-owner-namespace", "traffic-owner-name", "traffic-owner-token"}
+
+// cutMark removes the mark from an object and returns it. Labels outrank the
+// description, which may still name an earlier owner.
+func cutMark(body wire.Object) engine.Mark {
+	description, mark := engine.CutMark(body.Text("description"))
+	body["description"] = description
+	if description == "" {
+		delete(body, "description")
+	}
+	if text := labelMark(body); text != "" {
+		mark = engine.ParseMark(text)
+	}
+	labels, _ := body["labels"].(map[string]any)
+	for _, key := range markLabels {
+		delete(labels, key)
+	}
+	return mark
+}
+
+func labelMark(body wire.Object) string {
+	var parts []string
+	for _, key := range markLabels {
+		if part := body.Text("labels", key); part != "" {
+			parts = append(parts, strings.ReplaceAll(part, "_", "."))
+		}
+	}
+	return strings.Join(parts, "/")
+}
+
+// setLabels replaces all labels, so the request holds others' labels too.
+func setLabels[P any](link wire.Link, request engine.Request[P], live wire.Object) call {
+	want, labels := wire.Encode(request.Want), map[string]string{}
+	wanted, _ := want["labels"].(map[string]any)
+	for key := range wanted {
+		labels[key] = want.Text("labels", key)
+	}
+	if request.Remark || labelMark(live) != "" {
+		// A label cannot hold a dot, nor a mark an underscore.
+		mark := request.Mark
+		for i, part := range []string{mark.Namespace, mark.Name, mark.Token} {
+			labels[markLabels[i]] = strings.ReplaceAll(part, ".", "_")
+		}
+	}
+	return call{method: http.MethodPost, path: link.String() + "/setLabels", body: &compute.GlobalSetLabelsRequest{
+		Labels:           labels,
+		LabelFingerprint: live.Text("labelFingerprint"),
+		ForceSendFields:  []string{"Labels"},
+	}}
+}

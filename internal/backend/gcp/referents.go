@@ -1,0 +1,89 @@
+package gcp
+
+import (
+	"context"
+	"slices"
+
+	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
+	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/fault"
+)
+
+// The collections that our kinds manage, and whose objects can carry a mark.
+const (
+	forwardingRules       = "forwardingRules"
+	addresses             = "addresses"
+	targetHTTPProxies     = "targetHttpProxies"
+	targetHTTPSProxies    = "targetHttpsProxies"
+	targetTCPProxies      = "targetTcpProxies"
+	targetSSLProxies      = "targetSslProxies"
+	urlMaps               = "urlMaps"
+	backendServices       = "backendServices"
+	healthChecks          = "healthChecks"
+	sslCertificates       = "sslCertificates"
+	networkEndpointGroups = "networkEndpointGroups"
+)
+
+var markedCollections = []string{
+	forwardingRules, addresses, targetHTTPProxies, targetHTTPSProxies, targetTCPProxies, targetSSLProxies,
+	urlMaps, backendServices, healthChecks, sslCertificates, networkEndpointGroups,
+}
+
+// checkLinks refuses a link that does not plainly name one object, as it could
+// not be held against sharedObjects.
+func checkLinks(parameters any) (err error) {
+	wire.Links(parameters, func(field, link string) {
+		if err == nil && (field != "target" || !isBundle(link)) {
+			err = checkLink(field, link)
+		}
+	})
+	return err
+}
+
+func checkLink(field, path string) error {
+	link, ok := wire.ParseLink(path)
+	switch {
+	case !ok:
+		return fault.Invalid.Errorf("cannot read %s: %q is not a link such as projects/PROJECT/global/COLLECTION/NAME", field, path)
+	case link.InCompute() && (isNumber(link.Project) || isNumber(link.Name)):
+		return fault.Invalid.Errorf("cannot use %s: %q holds a number, which would read back as a name; give the project's id and the object's name", field, path)
+	}
+	return nil
+}
+
+func (c *client[P, O]) Referents(_ context.Context, _ engine.Key, parameters *P) ([]engine.Referent, error) {
+	var referents []engine.Referent
+	seen := map[wire.Link]bool{}
+	wire.Links(parameters, func(field, path string) {
+		if link, ok := wire.ParseLink(path); ok && !seen[link] {
+			seen[link] = true
+			referents = append(referents, c.referent(field, link))
+		}
+	})
+	return referents, nil
+}
+
+func (s *session) referent(field string, link wire.Link) engine.Referent {
+	referent := engine.Referent{Path: field, Names: []string{link.String()}}
+	if link.Location == "global" && slices.Contains(markedCollections, link.Collection) {
+		referent.Read = func(ctx context.Context) (engine.Mark, string, error) {
+			body, err := s.getReferent(ctx, field, link)
+			if err != nil {
+				return engine.Mark{}, "", err
+			}
+			return cutMark(body), body.Text("id"), nil
+		}
+	}
+	return referent
+}
+
+func (s *session) getReferent(ctx context.Context, field string, link wire.Link) (wire.Object, error) {
+	object, err := s.get(ctx, link)
+	if err != nil {
+		return nil, err
+	}
+	if object == nil {
+		return nil, fault.Waiting.Errorf("%s names %s, which does not exist", field, link)
+	}
+	return object.parse()
+}
