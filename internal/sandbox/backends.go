@@ -3,6 +3,7 @@ package sandbox
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 	"net"
 	"net/http"
 	"strings"
@@ -33,8 +34,17 @@ func (s *Sandbox) startSimulators() (err error) {
 	if s.Env.OneAndOne, err = s.serveSimulator(s.OneAndOne, s.OneAndOne.Control, "/v1"); err != nil {
 		return err
 	}
-	s.metadataHost, err = s.Serve(http.NotFoundHandler())
+	s.metadataHost, err = s.Serve(s.metadataServer())
 	return err
+}
+
+// metadataServer gives the provider a Google identity that the simulator accepts.
+func (s *Sandbox) metadataServer() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /computeMetadata/v1/instance/service-accounts/default/token", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprintf(w, `{"access_token": %q, "token_type": "Bearer", "expires_in": 3600}`, s.GCP.Token())
+	})
+	return mux
 }
 
 func (s *Sandbox) serveSimulator(simulator http.Handler, c *control.Control, root string) (Endpoint, error) {

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"net/url"
+	"os"
 	"os/exec"
 	"path/filepath"
 
@@ -205,7 +206,10 @@ func (s *Sandbox) HasControllers() bool {
 // run starts one of the Kubernetes binaries. They are killed outright at the
 // end, because nothing that they store is used again.
 func (s *Sandbox) run(name, binary string, args ...string) (*process, error) {
-	p, err := startProcess(exec.CommandContext(s.lifetime, filepath.Join(s.Binaries, binary), args...), s.state(name+".log"))
+	cmd := exec.CommandContext(s.lifetime, filepath.Join(s.Binaries, binary), args...)
+	// Processor time is scarcer than memory where tests run.
+	cmd.Env = append(os.Environ(), "GOGC=300")
+	p, err := startProcess(cmd, s.state(name+".log"))
 	if err == nil {
 		s.running.Go(func() {
 			<-p.exited

@@ -7,9 +7,6 @@ import (
 	"encoding/base64"
 	"os"
 	"strconv"
-
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // unlimited is a request rate that the provider cannot reach.
@@ -18,11 +15,8 @@ const unlimited = 600_000
 //go:embed config.yaml
 var defaultConfig string
 
-// configure creates the ClusterProviderConfig "default" and its Secrets.
-func (s *Sandbox) configure(ctx context.Context) error {
-	if err := s.Control.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: SystemNamespace}}); err != nil {
-		return err
-	}
+// Configure applies the ClusterProviderConfig "default" and its Secrets.
+func (s *Sandbox) Configure(ctx context.Context) error {
 	values := map[string]string{
 		"namespace":         SystemNamespace,
 		"project":           Project,

@@ -1,4 +1,8 @@
 apiVersion: v1
+kind: Namespace
+metadata: {name: "${namespace}"}
+---
+apiVersion: v1
 kind: Secret
 metadata: {namespace: "${namespace}", name: target}
 data: {kubeconfig: "${kubeconfig}"}

@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/provider-traffic/provider-traffic/internal/sim/openshift"
 	xpkg "github.com/provider-traffic/provider-traffic/package"
 )
 
@@ -28,6 +29,15 @@ const (
 	// two seconds, which would spoil any measurement.
 	crdWarmUp = 5 * time.Second
 )
+
+// Istio is the API of the Istio objects on the target cluster.
+var Istio = schema.GroupVersion{Group: "networking.istio.io", Version: "v1"}
+
+// TargetKinds are the kinds that the provider manages on the target cluster.
+var TargetKinds = []schema.GroupVersionKind{
+	Istio.WithKind("DestinationRule"), Istio.WithKind("VirtualService"), Istio.WithKind("Gateway"), Istio.WithKind("ServiceEntry"),
+	openshift.Routes.GroupVersion().WithKind("Route"),
+}
 
 // ProviderCRDs returns the CRDs of the provider's package.
 func ProviderCRDs() ([]*unstructured.Unstructured, error) {
@@ -63,7 +73,7 @@ func TargetCRDs(ctx context.Context) ([]*unstructured.Unstructured, error) {
 	crds, err := Decode(slices.Concat(istio, []byte("\n---\n"), route))
 	return slices.DeleteFunc(crds, func(crd *unstructured.Unstructured) bool {
 		kind, _, _ := unstructured.NestedString(crd.Object, "spec", "names", "kind")
-		return !slices.Contains([]string{"DestinationRule", "VirtualService", "Gateway", "ServiceEntry", "Route"}, kind)
+		return !slices.ContainsFunc(TargetKinds, func(managed schema.GroupVersionKind) bool { return managed.Kind == kind })
 	}), err
 }
 

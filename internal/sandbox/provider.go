@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"sync/atomic"
+	"syscall"
 	"time"
 )
 
@@ -23,7 +24,12 @@ type Provider struct {
 	// ProbeURL is the root of /healthz and /readyz.
 	ProbeURL string
 
+	sandbox *Sandbox
+	args    []string
 	current atomic.Pointer[process]
+	// dismiss ends the supervision, and dismissed is closed once it has.
+	dismiss   context.CancelFunc
+	dismissed chan struct{}
 }
 
 // PID returns the id of the newest process.
@@ -34,6 +40,35 @@ func (p *Provider) Kill() {
 	victim := p.current.Load()
 	_ = victim.cmd.Process.Kill() // It fails only if the process has ended already.
 	<-victim.exited
+}
+
+// Stop ends the process with SIGTERM, and starts no other until Start. It
+// returns an error unless the process exits with status 0.
+func (p *Provider) Stop() error {
+	p.dismiss()
+	<-p.dismissed
+	last := p.current.Load()
+	_ = last.cmd.Process.Signal(syscall.SIGTERM) // It fails only if the process has ended already.
+	<-last.exited
+	if !last.cmd.ProcessState.Success() {
+		return fmt.Errorf("the provider ended with %s: see %s", last.cmd.ProcessState, p.Log)
+	}
+	return nil
+}
+
+// Start runs a provider that is stopped, and waits until it is ready.
+func (p *Provider) Start(ctx context.Context) error {
+	if err := p.launch(); err != nil {
+		return err
+	}
+	if err := p.current.Load().await(ctx, http.DefaultClient, p.ProbeURL+"/readyz"); err != nil {
+		p.Kill()
+		return err
+	}
+	supervision, dismiss := context.WithCancel(p.sandbox.lifetime)
+	p.dismiss, p.dismissed = dismiss, make(chan struct{})
+	p.sandbox.running.Go(func() { p.supervise(supervision) })
+	return nil
 }
 
 // AwaitReady waits until the provider, perhaps a successor, reports ready.
@@ -59,6 +94,7 @@ func (s *Sandbox) StartProvider(ctx context.Context, args ...string) (*Provider,
 		PIDFile:    s.path(name + ".pid"),
 		MetricsURL: "http://" + addresses[0] + "/metrics",
 		ProbeURL:   "http://" + addresses[1],
+		sandbox:    s,
 	}
 	own := []string{"--metrics-bind-address=" + addresses[0], "--health-probe-bind-address=" + addresses[1]}
 	if s.options.ListInterval > 0 {
@@ -67,49 +103,49 @@ func (s *Sandbox) StartProvider(ctx context.Context, args ...string) (*Provider,
 	if s.options.Replicas > 1 {
 		own = append(own, "--leader-election")
 	}
-	args = slices.Concat(own, s.options.ProviderArgs, args)
+	p.args = slices.Concat(own, s.options.ProviderArgs, args)
 
 	if err := os.WriteFile(p.Log, nil, 0o600); err != nil {
 		return nil, err
 	}
-	if err := s.launch(p, args); err != nil {
+	if err := p.Start(ctx); err != nil {
 		return nil, err
 	}
-	if err := p.current.Load().await(ctx, http.DefaultClient, p.ProbeURL+"/readyz"); err != nil {
-		p.Kill()
-		return nil, err
-	}
-	s.running.Go(func() { s.supervise(p, args) })
 	s.Providers = append(s.Providers, p)
 	return p, nil
 }
 
-func (s *Sandbox) launch(p *Provider, args []string) error {
-	cmd := exec.CommandContext(s.lifetime, s.options.ProviderBinary, args...)
+func (p *Provider) launch() error {
+	s := p.sandbox
+	cmd := exec.CommandContext(s.lifetime, s.options.ProviderBinary, p.args...)
 	cmd.Env = append(os.Environ(),
 		"KUBECONFIG="+s.state("provider.kubeconfig"),
 		"POD_NAMESPACE="+SystemNamespace,
-		// Google's clients would otherwise probe the real metadata server.
-		"GCE_METADATA_HOST="+s.metadataHost)
+		// Google's clients would otherwise find the user's own identity, or probe
+		// the real metadata server.
+		"GOOGLE_APPLICATION_CREDENTIALS=", "HOME="+s.state(""), "GCE_METADATA_HOST="+s.metadataHost)
 	started, err := startProcess(cmd, p.Log)
 	if err != nil {
 		return err
 	}
 	p.current.Store(started)
+	s.running.Go(func() { <-started.exited })
 	return replaceFile(p.PIDFile, fmt.Appendf(nil, "%d\n", p.PID()))
 }
 
-func (s *Sandbox) supervise(p *Provider, args []string) {
+func (p *Provider) supervise(ctx context.Context) {
+	defer close(p.dismissed)
 	for {
 		earliest := time.After(minProviderLife)
-		<-p.current.Load().exited
 		select {
-		case <-s.lifetime.Done():
+		case <-ctx.Done():
 			return
-		case <-earliest:
+		case <-p.current.Load().exited:
 		}
-		if err := s.launch(p, args); err != nil {
-			s.end(err)
+		<-earliest
+		if err := p.launch(); err != nil {
+			p.sandbox.end(err)
+			return
 		}
 	}
 }

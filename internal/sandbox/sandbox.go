@@ -59,6 +59,9 @@ type Options struct {
 	Replicas int
 	// NoProvider leaves the provider to a later StartProvider.
 	NoProvider bool
+	// NoCRDs leaves the provider's CRDs to a Crossplane that the caller runs, and
+	// the default config to a later Configure.
+	NoCRDs bool
 
 	// NoControllers saves the processor time of kube-controller-manager.
 	NoControllers bool
@@ -207,10 +210,10 @@ func (s *Sandbox) startClusters(ctx context.Context) error {
 	group, starting := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.startControl(starting, etcd) })
 	group.Go(func() error { return s.startTarget(starting, etcd) })
-	if err := group.Wait(); err != nil {
+	if err := group.Wait(); err != nil || s.options.NoCRDs {
 		return err
 	}
-	return s.configure(ctx)
+	return s.Configure(ctx)
 }
 
 func (s *Sandbox) startControl(ctx context.Context, etcd string) error {
@@ -221,13 +224,18 @@ func (s *Sandbox) startControl(ctx context.Context, etcd string) error {
 	if s.Control, err = s.startCluster(ctx, "control", etcd); err != nil {
 		return err
 	}
+	controllers := "namespace-controller,garbage-collector-controller"
+	if s.options.NoCRDs {
+		// Crossplane builds its roles by aggregation.
+		crds, controllers = nil, controllers+",clusterrole-aggregation-controller"
+	}
 	if err := s.Control.InstallCRDs(ctx, crds...); err != nil {
 		return err
 	}
 	if err := os.WriteFile(s.state("provider.kubeconfig"), s.Control.ProviderKubeconfig, 0o600); err != nil {
 		return err
 	}
-	return s.startControllers(s.Control, "namespace-controller,garbage-collector-controller")
+	return s.startControllers(s.Control, controllers)
 }
 
 func (s *Sandbox) startTarget(ctx context.Context, etcd string) error {

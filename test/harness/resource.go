@@ -11,15 +11,14 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	"github.com/provider-traffic/provider-traffic/internal/sandbox"
 	"github.com/provider-traffic/provider-traffic/internal/sim/control"
 	"github.com/provider-traffic/provider-traffic/test/fixture"
 )
@@ -95,65 +94,18 @@ func (r *Resource) Delete() {
 
 // Await watches the object until check passes, and returns it in that state.
 // While there is no object, check is given an empty one with no UID.
-func (r *Resource) Await(check func(*unstructured.Unstructured) error) *unstructured.Unstructured {
+func (r *Resource) Await(check sandbox.Check) *unstructured.Unstructured {
 	r.t.Helper()
 	ctx, cancel := context.WithTimeout(r.t.Context(), *timeout)
 	defer cancel()
-	var last *unstructured.Unstructured
-	var unmet error
-	for ctx.Err() == nil {
-		err := r.follow(ctx, func(object *unstructured.Unstructured) bool {
-			last, unmet = object, check(object)
-			return unmet == nil
-		})
-		if last != nil && unmet == nil {
-			return last
-		}
-		if ctx.Err() == nil {
-			Must(r.t, err)
-		}
-	}
-	r.t.Fatalf("%s %s, still after %s: %v\n%s", r.GVK.Kind, r.Key, *timeout, unmet, describe(last))
-	return nil
-}
-
-// follow shows each state of the object to done, until that returns true or
-// the watch ends.
-func (r *Resource) follow(ctx context.Context, done func(*unstructured.Unstructured) bool) error {
-	list := &unstructured.UnstructuredList{}
-	list.SetGroupVersionKind(r.GVK.GroupVersion().WithKind(r.GVK.Kind + "List"))
-	only := []client.ListOption{client.InNamespace(r.Key.Namespace), client.MatchingFields{"metadata.name": r.Key.Name}}
-	if err := r.namespace.cluster.List(ctx, list, only...); err != nil {
-		return err
-	}
-	current := r.empty()
-	if len(list.Items) > 0 {
-		current = &list.Items[0]
-	}
-	if done(current) {
-		return nil
-	}
-	events, err := r.namespace.cluster.Watch(ctx, list, append(only, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: list.GetResourceVersion()}})...)
+	last, err := r.namespace.cluster.Await(ctx, r.empty(), check)
 	if err != nil {
-		return err
+		r.t.Fatalf("%s %s, waiting up to %s: %v\n%s", r.GVK.Kind, r.Key, *timeout, err, describe(last))
 	}
-	defer events.Stop()
-	for event := range events.ResultChan() {
-		object, ok := event.Object.(*unstructured.Unstructured)
-		if event.Type == watch.Deleted {
-			object = r.empty()
-		}
-		if !ok || event.Type == watch.Error || done(object) {
-			break
-		}
-	}
-	return nil
+	return last
 }
 
 func describe(object *unstructured.Unstructured) string {
-	if object == nil {
-		return ""
-	}
 	object = object.DeepCopy()
 	object.SetManagedFields(nil)
 	text, _ := yaml.Marshal(object.Object) // It was decoded from JSON.
@@ -174,35 +126,20 @@ func (r *Resource) AwaitMatch(pattern string) *unstructured.Unstructured {
 // AwaitGone waits until there is no such object.
 func (r *Resource) AwaitGone() {
 	r.t.Helper()
-	r.Await(func(object *unstructured.Unstructured) error {
-		if object.GetUID() != "" {
-			return errors.New("it exists")
-		}
-		return nil
-	})
+	r.Await(sandbox.Gone)
 }
 
 // AwaitReady waits until the current spec is Synced, Ready and without drift.
 func (r *Resource) AwaitReady() *unstructured.Unstructured {
 	r.t.Helper()
-	return r.Await(func(object *unstructured.Unstructured) error {
-		if synced := Condition(object, "Synced"); synced.ObservedGeneration != object.GetGeneration() {
-			return fmt.Errorf("condition Synced is of generation %d", synced.ObservedGeneration)
-		}
-		return errors.Join(
-			expect(Condition(object, "Synced"), metav1.ConditionTrue),
-			expect(Condition(object, "Ready"), metav1.ConditionTrue),
-			fixture.Match(object.Object, "status: {drift: null}"))
-	})
+	return r.Await(sandbox.Ready)
 }
 
 // AwaitCondition waits until a condition has a status, and each of the texts
 // occurs in its reason or message.
 func (r *Resource) AwaitCondition(conditionType string, status metav1.ConditionStatus, texts ...string) metav1.Condition {
 	r.t.Helper()
-	return Condition(r.Await(func(object *unstructured.Unstructured) error {
-		return expect(Condition(object, conditionType), status, texts...)
-	}), conditionType)
+	return Condition(r.Await(sandbox.HasCondition(conditionType, status, texts...)), conditionType)
 }
 
 // AwaitUnsynced waits until Synced is false, with each of the texts in its
@@ -213,25 +150,7 @@ func (r *Resource) AwaitUnsynced(texts ...string) metav1.Condition {
 }
 
 // Condition returns one of an object's conditions, with no status if it is absent.
-func Condition(object *unstructured.Unstructured, conditionType string) metav1.Condition {
-	var conditions []metav1.Condition
-	_ = fieldpath.Pave(object.Object).GetValueInto("status.conditions", &conditions) // There may be none yet.
-	if found := meta.FindStatusCondition(conditions, conditionType); found != nil {
-		return *found
-	}
-	return metav1.Condition{Type: conditionType}
-}
-
-func expect(c metav1.Condition, status metav1.ConditionStatus, texts ...string) error {
-	met := c.Status == status
-	for _, text := range texts {
-		met = met && strings.Contains(c.Reason+": "+c.Message, text)
-	}
-	if !met {
-		return fmt.Errorf("condition %s is %q (%s: %s), want %s with %q", c.Type, c.Status, c.Reason, c.Message, status, texts)
-	}
-	return nil
-}
+var Condition = sandbox.Condition
 
 // Events returns the events about the object so far.
 func (r *Resource) Events() []corev1.Event {
