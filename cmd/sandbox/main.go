@@ -19,7 +19,8 @@ import (
 )
 
 type commands struct {
-	Up upCommand `cmd:"" help:"Start the sandbox and keep it up until SIGINT or SIGTERM."`
+	Up   upCommand   `cmd:"" help:"Start the sandbox and keep it up until SIGINT or SIGTERM."`
+	Demo demoCommand `cmd:"" help:"Apply the examples, repair drift, delete everything and exit."`
 }
 
 type sandboxFlags struct {
