@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -24,10 +25,11 @@ const useOwnConfig = "spec: {providerConfigRef: {kind: ProviderConfig, name: own
 type access struct {
 	// kind has no prerequisite that needs the backend.
 	kind string
-	// section is that of a ProviderConfig whose Secret is "credentials".
+	// section is that of a config, up to its credentials.
 	section string
-	// credential is what that Secret holds under "value".
+	// credential is what a Secret of that source holds.
 	credential string
+	source     string
 	token      string
 	address    string
 }
@@ -36,26 +38,36 @@ func accesses(t *testing.T) []access {
 	t.Helper()
 	kubeconfig, err := clientcmd.RESTConfigFromKubeConfig(box.Target.ProviderKubeconfig)
 	harness.Must(t, err)
-	const secretRef = "secretRef: {name: credentials, key: value}"
 	hostOf := func(address string) string {
 		parsed, err := url.Parse(address)
 		harness.Must(t, err)
 		return parsed.Host
 	}
 	rest := func(kind, section, source string, e sandbox.Endpoint) access {
-		settings := fmt.Sprintf("%q, requestsPerMinute: 600000, credentials: {source: %s, %s}}", e.URL, source, secretRef)
-		return access{kind, section + settings, e.Token, e.Token, hostOf(e.URL)}
+		return access{kind, fmt.Sprintf("%s%q, requestsPerMinute: 600000, ", section, e.URL), e.Token, source, e.Token, hostOf(e.URL)}
 	}
 	return []access{
-		{"DestinationRule", "kubernetes: {credentials: {source: Secret, " + secretRef + "}}", string(box.Target.ProviderKubeconfig), kubeconfig.BearerToken, hostOf(kubeconfig.Host)},
-		rest("HealthCheck", "gcp: {projectID: ${project}, endpoint: ", "AccessToken", box.Env.GCP),
+		{"DestinationRule", "kubernetes: {", string(box.Target.ProviderKubeconfig), "Secret", kubeconfig.BearerToken, hostOf(kubeconfig.Host)},
+		rest("HealthCheck", `gcp: {projectID: "${project}", endpoint: `, "AccessToken", box.Env.GCP),
 		rest("GlobalDNSProvider", "rancher: {url: ", "Secret", box.Env.Rancher),
 		rest("LoadBalancer", "oneandone: {endpoint: ", "Secret", box.Env.OneAndOne),
 	}
 }
 
+func accessTo(t *testing.T, kind string) access {
+	t.Helper()
+	all := accesses(t)
+	return all[slices.IndexFunc(all, func(a access) bool { return a.kind == kind })]
+}
+
+func (a access) sectionWith(credentials string) string {
+	return a.section + "credentials: {" + credentials + "}}"
+}
+
+// applyConfig applies the ProviderConfig "own", which reads the Secret "credentials".
 func (a access) applyConfig(namespace harness.Namespace) *harness.Resource {
-	return namespace.ApplyOne("{apiVersion: traffic.m.crossplane.io/v1alpha1, kind: ProviderConfig, metadata: {name: own}, spec: {" + a.section + "}}")
+	return namespace.ApplyOne("{apiVersion: traffic.m.crossplane.io/v1alpha1, kind: ProviderConfig, metadata: {name: own}, spec: {" +
+		a.sectionWith("source: "+a.source+", "+localSecret) + "}}")
 }
 
 func applyCredential(namespace harness.Namespace, key, value string) *harness.Resource {
@@ -63,8 +75,14 @@ func applyCredential(namespace harness.Namespace, key, value string) *harness.Re
 	return namespace.ApplyOne(fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {name: credentials}, data: {%s: %q}}", key, encoded))
 }
 
-func forEachAccess(t *testing.T, test func(*testing.T, access, *harness.Subject, harness.Namespace)) {
+type accessTest func(*testing.T, access, *harness.Subject, harness.Namespace)
+
+func forEachAccess(t *testing.T, test accessTest) {
 	t.Parallel()
+	runForEachAccess(t, test)
+}
+
+func runForEachAccess(t *testing.T, test accessTest) {
 	for _, a := range accesses(t) {
 		t.Run(a.kind, func(t *testing.T) {
 			t.Parallel()
