@@ -1,0 +1,134 @@
+// Package kube is the backend of the kinds that live on a Kubernetes cluster.
+//
+// It speaks plain JSON to known paths. So it needs no discovery, keeps the
+// fields that our types lack, and holds each cached spec as bytes.
+package kube
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"golang.org/x/oauth2"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+	kuberest "k8s.io/client-go/rest"
+
+	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
+	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/fault"
+	"github.com/provider-traffic/provider-traffic/internal/googleauth"
+	"github.com/provider-traffic/provider-traffic/internal/rest"
+)
+
+const (
+	backendName = "kubernetes"
+	// manager is our user agent, and so our name in managedFields.
+	manager = "provider-traffic"
+	// ownCluster stands for the provider's cluster, whose address can change under it.
+	ownCluster = "https://kubernetes.default.svc"
+)
+
+// Backend connects to the cluster in a config's kubernetes section.
+var Backend = &engine.Backend{Name: backendName, Section: section, Open: open}
+
+func section(spec *traffic.ClusterProviderConfigSpec) *engine.Section {
+	config := spec.Kubernetes
+	if config == nil {
+		return nil
+	}
+	return &engine.Section{
+		Credentials:           config.Credentials,
+		Identity:              config.GoogleIdentity,
+		Context:               config.Context,
+		AllowedLocations:      config.TargetNamespaces,
+		AllowedLocationsField: "targetNamespaces",
+	}
+}
+
+type session struct {
+	http         *http.Client
+	server       string
+	endpoint     string
+	confidential []string
+}
+
+func (s *session) Endpoint() string       { return s.endpoint }
+func (s *session) Confidential() []string { return s.confidential }
+
+func open(ctx context.Context, settings engine.Settings) (engine.Session, error) {
+	config, err := restConfig(settings)
+	if err != nil {
+		return nil, err
+	}
+	server, err := serverURL(config)
+	if err != nil {
+		return nil, err
+	}
+	config.UserAgent = manager
+	config.Dial = settings.Network.Dial
+	if settings.Network.Guarded {
+		// A proxy would dial on our behalf, out of the guard's sight.
+		config.Proxy = http.ProxyURL(nil)
+	}
+	transport, err := kuberest.TransportFor(config)
+	if err != nil {
+		return nil, fault.Invalid.Errorf("cannot use the kubeconfig: %w", err)
+	}
+	context.AfterFunc(ctx, func() { utilnet.CloseIdleConnectionsFor(transport) })
+
+	s := &session{server: server, endpoint: server, http: &http.Client{
+		Transport:     transport,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+	if settings.Credentials.Source == traffic.SourceInjectedIdentity {
+		s.endpoint = ownCluster
+	}
+	for _, secret := range []string{config.BearerToken, config.Password, string(config.KeyData)} {
+		if secret != "" {
+			s.confidential = append(s.confidential, secret)
+		}
+	}
+	if settings.Identity != nil {
+		tokens, err := googleTokens(ctx, settings)
+		if err != nil {
+			return nil, err
+		}
+		s.http.Transport = &oauth2.Transport{Source: tokens, Base: transport}
+	}
+	return s, nil
+}
+
+// serverURL returns the cluster's address in one spelling. It keeps a path, as gateways such as Rancher's need one.
+func serverURL(config *kuberest.Config) (string, error) {
+	server, _, err := kuberest.DefaultServerUrlFor(config)
+	if err != nil || server.User != nil || (server.Scheme != "https" && server.Scheme != "http") {
+		return "", fault.Invalid.Errorf("the kubeconfig's server must be an address such as https://host:6443, without a user or password")
+	}
+	usualPort := map[string]string{"https": ":443", "http": ":80"}[server.Scheme]
+	host := strings.TrimSuffix(strings.ToLower(server.Host), usualPort)
+	return (&url.URL{Scheme: server.Scheme, Host: host, Path: strings.TrimRight(server.Path, "/")}).String(), nil
+}
+
+func googleTokens(ctx context.Context, settings engine.Settings) (oauth2.TokenSource, error) {
+	client, err := settings.Network.Client(ctx, rest.Pacing{})
+	if err != nil {
+		return nil, err
+	}
+	tokens, err := googleauth.TokenSource(ctx, client.Transport, googleauth.From(*settings.Identity, settings.IdentitySecret, !settings.Restricted))
+	if err != nil {
+		return nil, fault.Denied.Errorf("googleIdentity: %w", err)
+	}
+	return classifiedTokens{tokens}, nil
+}
+
+// classifiedTokens says that a request without a token was never sent.
+type classifiedTokens struct{ oauth2.TokenSource }
+
+func (t classifiedTokens) Token() (*oauth2.Token, error) {
+	token, err := t.TokenSource.Token()
+	if err != nil {
+		return nil, fault.Unavailable.Errorf("cannot sign in with googleIdentity: %w", rest.Cause(err))
+	}
+	return token, nil
+}
