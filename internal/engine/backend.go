@@ -16,6 +16,9 @@ type Backend struct {
 	Section func(spec *traffic.ClusterProviderConfigSpec) *Section
 	// Open builds a session, sending no request. The context lasts as long as the connection.
 	Open func(ctx context.Context, settings Settings) (Session, error)
+	// RequestsPerMinute is the default rate limit, if it is low enough that the
+	// engine should send few requests at once and poll seldom.
+	RequestsPerMinute int
 	// Patience is how long a change may be pending before Synced turns false. The default is 5 minutes.
 	Patience time.Duration
 }

@@ -88,6 +88,8 @@ type Key struct {
 	Location string
 	// Name is the external name, as the user wrote it: escape it.
 	Name string
+	// Resource is the name of the managed resource.
+	Resource string
 	// Deleting is set while the resource is being deleted. Only then does a
 	// missing CRD, or Rancher's 403 with an empty list, count as absence.
 	Deleting bool
@@ -116,7 +118,8 @@ type Client[P, O, W any] interface {
 	// Have is nil before creation. The settled want is what gets written, and an
 	// empty list equals a missing one. Settle runs on every reconcile and on
 	// every resource at start-up, so it must cache any look-up that it needs.
-	// It returns a fault.Invalid error for input that cannot work.
+	// It returns a fault.Invalid error for input that cannot work, and is not
+	// called while deleting.
 	Settle(ctx context.Context, key Key, want, have *P, secrets Secrets) error
 	// Create sends one create request, which carries the mark. What a create
 	// cannot set shows as drift and reaches Update next. A taken name is fault.Exists.
@@ -153,6 +156,9 @@ type Remote[P, O any] struct {
 	// Busy means that the backend is working on the object, creating or removing
 	// it included. The engine reads it again soon and sends no write meanwhile.
 	Busy bool
+	// Stillborn means that the create failed and left an object that never served.
+	// The engine deletes it and creates again, whatever the replace policy.
+	Stillborn bool
 	// Writer names who last changed the object other than us, if that is known.
 	Writer string
 	// Address and Host become connection details.
@@ -215,7 +221,8 @@ type Operator interface {
 // object, and is not repeated until Find has shown that it had no effect.
 type Finder[P, W any] interface {
 	// Find searches live for the object that carries the mark, and failing that
-	// for one whose presence should stop the spec from being created.
+	// for one whose presence should stop the settled spec from being created.
+	// While deleting, the spec is not settled.
 	Find(ctx context.Context, location string, mark Mark, spec *P) (*W, error)
 }
 

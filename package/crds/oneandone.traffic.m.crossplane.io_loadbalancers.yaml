@@ -294,7 +294,8 @@ spec:
             x-kubernetes-validations:
             - message: forProvider.rules is required unless the resource is only observed
               rule: has(self.forProvider.rules) || (has(self.managementPolicies) &&
-                !self.managementPolicies.exists(p, p in ["*", "Create", "Update"]))
+                !("*" in self.managementPolicies || "Create" in self.managementPolicies
+                || "Update" in self.managementPolicies))
           status:
             description: LoadBalancerResourceStatus is the observed state of the LoadBalancer.
             properties:

@@ -346,7 +346,8 @@ spec:
             x-kubernetes-validations:
             - message: forProvider.fqdn is required unless the resource is only observed
               rule: has(self.forProvider.fqdn) || (has(self.managementPolicies) &&
-                !self.managementPolicies.exists(p, p in ["*", "Create", "Update"]))
+                !("*" in self.managementPolicies || "Create" in self.managementPolicies
+                || "Update" in self.managementPolicies))
           status:
             description: GlobalDNSResourceStatus is the observed state of the GlobalDNS.
             properties:

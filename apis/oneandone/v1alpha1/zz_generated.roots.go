@@ -27,7 +27,7 @@ func AddToScheme(s *runtime.Scheme) error {
 }
 
 // LoadBalancerResourceSpec is the desired state of the LoadBalancer.
-// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.rules) || (has(self.managementPolicies) && !self.managementPolicies.exists(p, p in ["*", "Create", "Update"]))`,message="forProvider.rules is required unless the resource is only observed"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.rules) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.rules is required unless the resource is only observed"
 type LoadBalancerResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
 

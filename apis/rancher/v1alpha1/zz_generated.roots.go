@@ -29,7 +29,7 @@ func AddToScheme(s *runtime.Scheme) error {
 }
 
 // GlobalDNSResourceSpec is the desired state of the GlobalDNS.
-// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.fqdn) || (has(self.managementPolicies) && !self.managementPolicies.exists(p, p in ["*", "Create", "Update"]))`,message="forProvider.fqdn is required unless the resource is only observed"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.fqdn) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.fqdn is required unless the resource is only observed"
 type GlobalDNSResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
 

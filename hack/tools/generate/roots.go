@@ -30,7 +30,7 @@ func writeRoots(dir string) error {
 	if err != nil || len(kinds) == 0 {
 		return err
 	}
-	roots := template.Must(template.New("roots").Funcs(template.FuncMap{"cel": celName, "optional": celOptional}).Parse(rootsTemplate))
+	roots := template.Must(template.New("roots").Funcs(template.FuncMap{"cel": celName, "present": celPresent, "value": celValue}).Parse(rootsTemplate))
 	var code bytes.Buffer
 	if err := roots.Execute(&code, struct {
 		Backend string
@@ -103,11 +103,21 @@ func celName(field string) string {
 	return field
 }
 
-// celOptional reads a path whose every step may be missing.
-func celOptional(path string) string {
-	var out strings.Builder
+// celValue reads a path under forProvider. It does without optional selection,
+// for which the API server assumes a value of unbounded size.
+func celValue(root, path string) string {
+	value := root + ".forProvider"
 	for field := range strings.SplitSeq(path, ".") {
-		out.WriteString(".?" + celName(field))
+		value += "." + celName(field)
 	}
-	return out.String() + `.orValue("")`
+	return value
+}
+
+// celPresent tests each step of a path.
+func celPresent(root, path string) string {
+	test := "has(" + celValue(root, path) + ")"
+	if last := strings.LastIndex(path, "."); last >= 0 {
+		return "(" + celPresent(root, path[:last]) + " && " + test + ")"
+	}
+	return test
 }
