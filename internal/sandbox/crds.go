@@ -9,9 +9,9 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/yaml"
@@ -101,16 +101,18 @@ func Decode(text []byte) ([]*unstructured.Unstructured, error) {
 
 // InstallCRDs creates the CRDs and waits until their kinds are served.
 func (c *Cluster) InstallCRDs(ctx context.Context, crds ...*unstructured.Unstructured) error {
-	group, ctx := errgroup.WithContext(ctx)
-	for _, crd := range crds {
-		group.Go(func() error {
+	// Each refusal is reported, since finding the next would take another start.
+	failures := make([]error, len(crds))
+	var installs sync.WaitGroup
+	for i, crd := range crds {
+		installs.Go(func() {
 			if err := c.installCRD(ctx, crd.DeepCopy()); err != nil {
-				return fmt.Errorf("cannot install %s: %w", crd.GetName(), err)
+				failures[i] = fmt.Errorf("cannot install %s: %w", crd.GetName(), err)
 			}
-			return nil
 		})
 	}
-	return group.Wait()
+	installs.Wait()
+	return errors.Join(failures...)
 }
 
 func (c *Cluster) installCRD(ctx context.Context, crd *unstructured.Unstructured) error {
