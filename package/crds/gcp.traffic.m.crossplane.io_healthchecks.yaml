@@ -105,6 +105,9 @@ spec:
                         type: string
                     type: object
                     x-kubernetes-validations:
+                    - message: 'set port, portName or portSpecification: gRPC has
+                        no usual port'
+                      rule: has(self.port) || has(self.portName) || has(self.portSpecification)
                     - message: USE_SERVING_PORT takes neither port nor portName
                       rule: '!has(self.portSpecification) || self.portSpecification
                         != ''USE_SERVING_PORT'' || !(has(self.port) || has(self.portName))'

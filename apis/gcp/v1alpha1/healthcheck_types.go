@@ -151,6 +151,7 @@ type StreamProbe struct {
 }
 
 // GRPCProbe expects SERVING from the gRPC health service.
+// +kubebuilder:validation:XValidation:rule="has(self.port) || has(self.portName) || has(self.portSpecification)",message="set port, portName or portSpecification: gRPC has no usual port"
 type GRPCProbe struct {
 	ProbePort `json:",inline"`
 

@@ -45,7 +45,7 @@ var BackendService = define(&kind[service, observedService]{
 			have.Backend = nil
 		}
 		// Tags cannot be read back or changed.
-		want.Params = nil
+		want.Params, have.Params = nil, nil
 	},
 	check: checkBackends,
 	fixed: func(want, have *service) []string {

@@ -84,9 +84,6 @@ func (c *client[P, O]) Settle(_ context.Context, key engine.Key, want, have *P, 
 	if have != nil && c.kind.align != nil {
 		c.kind.align(want, have)
 	}
-	if key.Deleting {
-		return nil
-	}
 	if err := checkLinks(want); err != nil || c.kind.check == nil {
 		return err
 	}

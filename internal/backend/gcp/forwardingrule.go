@@ -138,7 +138,7 @@ func completeRule(body, _ wire.Object, request engine.Request[rule]) error {
 type ruleClient struct{ *client[rule, observedRule] }
 
 func (c ruleClient) Settle(ctx context.Context, key engine.Key, want, have *rule, secrets engine.Secrets) error {
-	if err := c.client.Settle(ctx, key, want, have, secrets); err != nil || want.IPAddress == nil || key.Deleting {
+	if err := c.client.Settle(ctx, key, want, have, secrets); err != nil || want.IPAddress == nil {
 		return err
 	}
 	var live string
