@@ -1,0 +1,167 @@
+package gcp
+
+import (
+	"errors"
+	"fmt"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
+
+	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
+	"github.com/provider-traffic/provider-traffic/internal/document"
+	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/sandbox"
+	sim "github.com/provider-traffic/provider-traffic/internal/sim/gcp"
+	"github.com/provider-traffic/provider-traffic/test/fixture"
+)
+
+const testToken = "ya29.token"
+
+var (
+	testMark = engine.Mark{Namespace: "team", Name: "shop.v2", Token: "0123456789abcdef"}
+	errFixed = errors.New("a fixed field changed")
+)
+
+// A cloud is a simulator with a session on it. It takes the engine's steps
+// without an API server, which makes it cheap to try every switch.
+type cloud struct {
+	*sim.Simulator
+
+	t       *testing.T
+	box     *sandbox.Sandbox
+	session engine.Session
+	secrets map[traffic.SecretKeyReference]string
+}
+
+func newCloud(t *testing.T) *cloud {
+	t.Helper()
+	simulator := sim.New(sim.Options{Token: testToken})
+	server := httptest.NewServer(simulator)
+	t.Cleanup(server.Close)
+	settings := engine.Settings{Secret: testToken}
+	settings.Endpoint, settings.Credentials.Source = server.URL, traffic.SourceAccessToken
+	settings.Network.RequestsPerMinute = 1e6
+	session, err := open(t.Context(), settings)
+	must(t, err)
+	box := &sandbox.Sandbox{GCP: simulator}
+	box.Env.GCP = sandbox.Endpoint{URL: server.URL + sim.BasePath, Token: testToken}
+	return &cloud{Simulator: simulator, t: t, box: box, session: session, secrets: map[traffic.SecretKeyReference]string{}}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func keyOf(name string) engine.Key { return engine.Key{Location: sandbox.Project, Name: name} }
+
+// A driver holds what the tests do with a kind, whatever its types.
+type driver struct {
+	converge func(c *cloud, name string, spec document.Object) error
+	// properties runs the property tests of the mapping.
+	properties func(t *testing.T)
+}
+
+// apply writes until the object means what the spec says.
+func (c *cloud) apply(kind, name, spec string) error {
+	return drivers[kind].converge(c, name, fixture.Parse(spec))
+}
+
+func converge[P, O any](d *engine.Definition[P, O, Object], c *cloud, name string, spec document.Object) error {
+	const enoughSteps = 8
+	ctx, client := c.t.Context(), d.Client(c.session)
+	var request engine.Request[P]
+	for range enoughSteps {
+		live, err := client.Get(ctx, keyOf(name))
+		if err != nil {
+			return err
+		}
+		if request, err = plan(d, c, keyOf(name), spec, live); err != nil {
+			return err
+		}
+		var result engine.Result[Object]
+		switch {
+		case live == nil:
+			result, err = client.Create(ctx, request)
+		case len(request.Changed) == 0 && !request.Remark:
+			return nil
+		default:
+			result, err = client.Update(ctx, request, live)
+		}
+		for done := result.Operation == ""; !done && err == nil; {
+			done, err = client.(engine.Operator).Poll(ctx, sandbox.Project, result.Operation)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("%v still differ", request.Changed)
+}
+
+func plan[P, O any](d *engine.Definition[P, O, Object], c *cloud, key engine.Key, spec document.Object, live *Object) (engine.Request[P], error) {
+	client := d.Client(c.session)
+	request := engine.Request[P]{Key: key, Mark: testMark, Want: new(P), Secrets: engine.Secrets{}}
+	must(c.t, document.Into(spec, request.Want))
+	stripped := fieldpath.Pave(treeOf(c.t, request.Want))
+	must(c.t, stripped.DeleteField("project"))
+	if d.Secrets != nil {
+		for _, field := range d.Secrets(request.Want) {
+			request.Secrets[field.ID] = c.secrets[field.Secret]
+			must(c.t, stripped.DeleteField(field.Path))
+		}
+	}
+	request.Want = new(P)
+	must(c.t, document.Into(stripped.UnstructuredContent(), request.Want))
+	if live == nil {
+		return request, client.Settle(c.t.Context(), key, request.Want, nil, request.Secrets)
+	}
+
+	remote, err := client.Describe(live)
+	must(c.t, err)
+	request.Have, request.Remark = &remote.Parameters, remote.Mark != testMark && !d.MarkFixed
+	if err := client.Settle(c.t.Context(), key, request.Want, request.Have, request.Secrets); err != nil {
+		return request, err
+	}
+	request.Changed = differences(c.t, request.Want, request.Have)
+	for id, digest := range remote.SecretDigests {
+		if value, wanted := request.Secrets[id]; wanted && digest != engine.Digest(value) {
+			request.Changed = append(request.Changed, id)
+		}
+	}
+	if request.Changed.Has(slices.Concat(d.Fixed, client.(engine.Fixer[P]).FixedChanges(request.Want, request.Have))...) {
+		return request, fmt.Errorf("%w: %v", errFixed, request.Changed)
+	}
+	return request, nil
+}
+
+func treeOf(t *testing.T, value any) document.Object {
+	t.Helper()
+	tree, err := document.From(value)
+	must(t, err)
+	return tree
+}
+
+func differences(t *testing.T, want, have any) (paths document.Paths) {
+	t.Helper()
+	for _, change := range document.Diff(treeOf(t, want), treeOf(t, have)) {
+		paths = append(paths, change.Path)
+	}
+	return paths
+}
+
+// calls names the writes for an object so far: a method such as PUT, or a call such as setTarget.
+func (c *cloud) calls(name string) (calls []string) {
+	for _, r := range fixture.ProviderWrites(c.Control, name) {
+		_, call, named := strings.Cut(r.Path, "/"+name+"/")
+		if !named {
+			call = r.Method
+		}
+		calls = append(calls, call)
+	}
+	return calls
+}
