@@ -170,6 +170,10 @@ func (d *discovery) readBody(c *call, dropInvalidEnums bool) error {
 	if request == nil {
 		request = &schema{Type: "object"}
 	}
+	if c.collection == httpsProxies && setters[c.verb] != (setter{}) && body["serverTlsPolicy"] == nil {
+		// The one exception: Terraform adds this null to calls that have no such field.
+		delete(body, "serverTlsPolicy")
+	}
 	c.body = body
 	_, err = validator{schemas: d.Schemas, dropInvalidEnums: dropInvalidEnums}.conform(body, request, "resource")
 	return err
