@@ -23,10 +23,10 @@ const (
 type harness struct {
 	*Simulator
 
-	t *testing.T
+	t testing.TB
 }
 
-func newHarness(t *testing.T, switches ...string) harness {
+func newHarness(t testing.TB, switches ...string) harness {
 	t.Helper()
 	h := harness{New(Options{Token: testToken}), t}
 	for _, name := range switches {
@@ -125,7 +125,7 @@ func (h harness) names(request string) (names []string) {
 
 // chain builds a load balancer whose parts are all named web.
 var chain = []string{
-	`POST addresses {"name":"web","address":"203.0.113.7"}`,
+	`POST addresses {"name":"web","address":"203.0.113.7","networkTier":"PREMIUM"}`,
 	`POST healthChecks {"name":"web","type":"HTTP","httpHealthCheck":{}}`,
 	`POST backendServices {"name":"web","healthChecks":["global/healthChecks/web"]}`,
 	`POST urlMaps {"name":"web","defaultService":"projects/demo-project/global/backendServices/web"}`,
