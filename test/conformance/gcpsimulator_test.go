@@ -36,8 +36,8 @@ type gcpLog struct {
 type excuse struct{ pattern, reason string }
 
 var (
-	noEnableCDN = excuse{`enableCDN is <false>, recorded <>`, "other recordings of the same request hold enableCDN"}
-	noMapStatus = excuse{`urlMaps/.*: status\..* recorded <>`, "urlmap.log, from a later date, holds a map's status"}
+	noEnableCDN = excuse{`enableCDN is <false>, recorded <>`, "the other recordings of a backend service hold enableCDN"}
+	noMapStatus = excuse{`urlMaps/.*: status\..* recorded <>`, "urlmap.log holds a map's status"}
 	noLinkByID  = excuse{`forwardingRules/.*: selfLinkWithId .* recorded <>`, "the recordings of 2026 hold a rule's selfLinkWithId"}
 
 	httpsProxyLog = gcpLog{secondMap: []int{12, 13, 14, 15, 26, 28, 34, 35, 36}, excuses: []excuse{noEnableCDN, noMapStatus}}
