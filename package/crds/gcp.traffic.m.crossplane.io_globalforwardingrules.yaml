@@ -526,7 +526,8 @@ spec:
             x-kubernetes-validations:
             - message: forProvider.target is required unless the resource is only
                 observed
-              rule: has(self.forProvider.target) || (has(self.managementPolicies)
+              rule: has(self.forProvider.target) || has(self.forProvider.targetRef)
+                || has(self.forProvider.targetSelector) || (has(self.managementPolicies)
                 && !("*" in self.managementPolicies || "Create" in self.managementPolicies
                 || "Update" in self.managementPolicies))
             - message: 'forProvider.project cannot be changed: create a new resource

@@ -261,7 +261,8 @@ spec:
             x-kubernetes-validations:
             - message: forProvider.urlMap is required unless the resource is only
                 observed
-              rule: has(self.forProvider.urlMap) || (has(self.managementPolicies)
+              rule: has(self.forProvider.urlMap) || has(self.forProvider.urlMapRef)
+                || has(self.forProvider.urlMapSelector) || (has(self.managementPolicies)
                 && !("*" in self.managementPolicies || "Create" in self.managementPolicies
                 || "Update" in self.managementPolicies))
             - message: 'forProvider.project cannot be changed: create a new resource

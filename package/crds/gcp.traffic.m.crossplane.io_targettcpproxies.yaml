@@ -263,7 +263,8 @@ spec:
             x-kubernetes-validations:
             - message: forProvider.backendService is required unless the resource
                 is only observed
-              rule: has(self.forProvider.backendService) || (has(self.managementPolicies)
+              rule: has(self.forProvider.backendService) || has(self.forProvider.backendServiceRef)
+                || has(self.forProvider.backendServiceSelector) || (has(self.managementPolicies)
                 && !("*" in self.managementPolicies || "Create" in self.managementPolicies
                 || "Update" in self.managementPolicies))
             - message: 'forProvider.project cannot be changed: create a new resource

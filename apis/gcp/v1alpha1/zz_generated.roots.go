@@ -215,7 +215,7 @@ func (r *GlobalAddress) SetLastHandledReconcileAt(token string) {
 }
 
 // GlobalForwardingRuleResourceSpec is the desired state of the GlobalForwardingRule.
-// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.target) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.target is required unless the resource is only observed"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.target) || has(self.forProvider.targetRef) || has(self.forProvider.targetSelector) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.target is required unless the resource is only observed"
 // +kubebuilder:validation:XValidation:rule=`has(self.forProvider.project) ? has(oldSelf.forProvider.project) && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)`,message="forProvider.project cannot be changed: create a new resource instead"
 type GlobalForwardingRuleResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
@@ -654,7 +654,7 @@ func (r *SSLCertificate) SetLastHandledReconcileAt(token string) {
 }
 
 // TargetHTTPProxyResourceSpec is the desired state of the TargetHTTPProxy.
-// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.urlMap) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.urlMap is required unless the resource is only observed"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.urlMap) || has(self.forProvider.urlMapRef) || has(self.forProvider.urlMapSelector) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.urlMap is required unless the resource is only observed"
 // +kubebuilder:validation:XValidation:rule=`has(self.forProvider.project) ? has(oldSelf.forProvider.project) && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)`,message="forProvider.project cannot be changed: create a new resource instead"
 type TargetHTTPProxyResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
@@ -736,7 +736,7 @@ func (r *TargetHTTPProxy) SetLastHandledReconcileAt(token string) {
 }
 
 // TargetHTTPSProxyResourceSpec is the desired state of the TargetHTTPSProxy.
-// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.urlMap) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.urlMap is required unless the resource is only observed"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.urlMap) || has(self.forProvider.urlMapRef) || has(self.forProvider.urlMapSelector) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.urlMap is required unless the resource is only observed"
 // +kubebuilder:validation:XValidation:rule=`has(self.forProvider.project) ? has(oldSelf.forProvider.project) && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)`,message="forProvider.project cannot be changed: create a new resource instead"
 type TargetHTTPSProxyResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
@@ -818,7 +818,7 @@ func (r *TargetHTTPSProxy) SetLastHandledReconcileAt(token string) {
 }
 
 // TargetSSLProxyResourceSpec is the desired state of the TargetSSLProxy.
-// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.backendService) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.backendService is required unless the resource is only observed"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.backendService) || has(self.forProvider.backendServiceRef) || has(self.forProvider.backendServiceSelector) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.backendService is required unless the resource is only observed"
 // +kubebuilder:validation:XValidation:rule=`has(self.forProvider.project) ? has(oldSelf.forProvider.project) && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)`,message="forProvider.project cannot be changed: create a new resource instead"
 type TargetSSLProxyResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
@@ -900,7 +900,7 @@ func (r *TargetSSLProxy) SetLastHandledReconcileAt(token string) {
 }
 
 // TargetTCPProxyResourceSpec is the desired state of the TargetTCPProxy.
-// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.backendService) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.backendService is required unless the resource is only observed"
+// +kubebuilder:validation:XValidation:rule=`has(self.forProvider.backendService) || has(self.forProvider.backendServiceRef) || has(self.forProvider.backendServiceSelector) || (has(self.managementPolicies) && !("*" in self.managementPolicies || "Create" in self.managementPolicies || "Update" in self.managementPolicies))`,message="forProvider.backendService is required unless the resource is only observed"
 // +kubebuilder:validation:XValidation:rule=`has(self.forProvider.project) ? has(oldSelf.forProvider.project) && self.forProvider.project == oldSelf.forProvider.project : !has(oldSelf.forProvider.project)`,message="forProvider.project cannot be changed: create a new resource instead"
 type TargetTCPProxyResourceSpec struct {
 	traffic.ResourceSpec `json:",inline"`
