@@ -89,7 +89,7 @@ func web() parameters { return parameters{Rules: []v1alpha1.Rule{tcp(80, 80)}} }
 
 // plan settles a spec against live, which is nil before creation.
 func (a *account) plan(spec parameters, live *Balancer) (request, error) {
-	r := request{Mark: ourMark, Want: spec.DeepCopy()}
+	r := request{Key: engine.Key{Resource: ourMark.Name}, Mark: ourMark, Want: spec.DeepCopy()}
 	if live == nil {
 		return r, a.client.Settle(a.t.Context(), r.Key, r.Want, nil, nil)
 	}

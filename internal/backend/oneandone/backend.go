@@ -23,7 +23,7 @@ const (
 )
 
 // Backend is the Cloud Panel API.
-var Backend = &engine.Backend{Name: "oneandone", Section: section, Open: open}
+var Backend = &engine.Backend{Name: "oneandone", Section: section, Open: open, RequestsPerMinute: defaultRequestsPerMinute}
 
 // LoadBalancer is the LoadBalancer kind.
 var LoadBalancer = &engine.Definition[parameters, observation, Balancer]{

@@ -75,7 +75,7 @@ func TestA429PausesEveryUserOfTheKey(t *testing.T) {
 			clients := []*client{connect(t, 6000), connect(t, 6000)}
 			create := func(ctx context.Context, i int) error {
 				want := web()
-				must(t, clients[i%2].Settle(ctx, engine.Key{}, &want, nil, nil))
+				must(t, clients[i%2].Settle(ctx, engine.Key{Resource: strconv.Itoa(i)}, &want, nil, nil))
 				_, err := clients[i%2].Create(ctx, request{Mark: ourMark, Want: &want})
 				return err
 			}

@@ -1,7 +1,6 @@
 package oneandone
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -103,7 +102,7 @@ func (c *client) Find(ctx context.Context, _ string, mark engine.Mark, spec *par
 	if i >= 0 {
 		return c.Get(ctx, engine.Key{Name: all[i].ID})
 	}
-	return c.findNamesake(ctx, all, cmp.Or(spec.Name, mark.Name))
+	return c.findNamesake(ctx, all, spec.Name)
 }
 
 // summaries lists balancers with only the fields that identify them.
@@ -146,7 +145,6 @@ func (c *client) Create(ctx context.Context, r request) (result, error) {
 		return result{}, err
 	}
 	body := creation{settings: settingsFor(r.Want, description, &Balancer{}), Rules: convert(r.Want.Rules, wireRule)}
-	body.Name = cmp.Or(body.Name, r.Mark.Name)
 	if r.Want.Datacenter != "" {
 		dc, err := c.directory.findDatacenter(ctx, r.Want.Datacenter)
 		if err != nil {

@@ -284,3 +284,16 @@ func TestOnlyActiveIsReadyAndWritable(t *testing.T) {
 		refused(t, err, fault.Waiting, state)
 	}
 }
+
+func TestOnlyAFailedBalancerThatNeverHadAnAddressIsStillborn(t *testing.T) {
+	for _, c := range []struct {
+		state, address string
+		want           bool
+	}{{"FAILED", "", true}, {"FAILED", "203.0.113.1", false}, {"CONFIGURING", "", false}, {"DISABLED", "", false}} {
+		remote, err := new(client).Describe(&Balancer{ID: "ID", State: c.state, IP: c.address})
+		must(t, err)
+		if remote.Stillborn != c.want {
+			t.Errorf("%s with address %q: stillborn is %t", c.state, c.address, remote.Stillborn)
+		}
+	}
+}

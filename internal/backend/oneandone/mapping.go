@@ -59,12 +59,14 @@ func (c *client) Describe(b *Balancer) (engine.Remote[parameters, observation], 
 		// The set of states is open. Those that pass by themselves are all
 		// named like CONFIGURING and REMOVING; FAILED or DISABLED may last.
 		remote.Busy = strings.HasSuffix(b.State, "ING")
+		// The address arrives with the first ACTIVE, so without one nothing can depend on the balancer.
+		remote.Stillborn = b.State == stateFailed && b.IP == ""
 	}
 	return remote, nil
 }
 
 // Settle fills in defaults and gives each set and name one spelling.
-func (c *client) Settle(ctx context.Context, _ engine.Key, want, have *parameters, _ engine.Secrets) error {
+func (c *client) Settle(ctx context.Context, key engine.Key, want, have *parameters, _ engine.Secrets) error {
 	if have == nil {
 		have = &parameters{}
 	}
@@ -74,7 +76,7 @@ func (c *client) Settle(ctx context.Context, _ engine.Key, want, have *parameter
 	slices.SortFunc(want.Rules, compareRules)
 	want.Rules = slices.Compact(want.Rules)
 
-	want.Name = cmp.Or(want.Name, have.Name)
+	want.Name = cmp.Or(want.Name, key.Resource)
 	want.Method = cmp.Or(want.Method, "ROUND_ROBIN")
 	want.Persistence = cmp.Or(want.Persistence, new(false))
 	want.HealthCheckTest = cmp.Or(want.HealthCheckTest, defaultCheck(want.Rules))

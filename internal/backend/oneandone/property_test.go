@@ -103,7 +103,7 @@ func TestAnyEditReachesTheBackend(t *testing.T) {
 					t.Fatalf("%s of %+v (-want +got):\n%s", field, spec, diff)
 				}
 			}
-			check("name", b.Name, cmp.Or(spec.Name, history[0].Name))
+			check("name", b.Name, cmp.Or(spec.Name, "shop"))
 			check("description", *b.Description, ourMark.AppendTo(spec.Description))
 			check("method", b.Method, cmp.Or(spec.Method, "ROUND_ROBIN"))
 			check("datacenter", b.Datacenter.CountryCode, "DE")

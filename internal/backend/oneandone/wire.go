@@ -2,7 +2,10 @@ package oneandone
 
 import "encoding/json"
 
-const stateActive = "ACTIVE"
+const (
+	stateActive = "ACTIVE"
+	stateFailed = "FAILED"
+)
 
 // A Balancer is a load balancer as the API returns it.
 type Balancer struct {
