@@ -8,6 +8,7 @@ import (
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 	"github.com/provider-traffic/provider-traffic/internal/kube"
+	"github.com/provider-traffic/provider-traffic/internal/pemkey"
 )
 
 type (
@@ -41,7 +42,7 @@ func defineRoute() *engine.Definition[parameters, observation, kube.Object] {
 	route := kind.Define(v1alpha1.NewRoute)
 	route.Fixed = []string{"wildcardPolicy"}
 	route.ReplaceAdvice = "A new Route is the youngest claim to its host, so another Route for that host would win it."
-	route.Shared = append(route.Shared, certificateID, "tls.caCertificate", "tls.destinationCACertificate")
+	route.Shared = append(route.Shared, "tls.certificate", "tls.caCertificate", "tls.destinationCACertificate")
 	route.Secrets = secretFields
 	route.LinkValue = admittedHost
 	return route
@@ -49,6 +50,10 @@ func defineRoute() *engine.Definition[parameters, observation, kube.Object] {
 
 func settle(want, have *parameters, secrets engine.Secrets) {
 	fillDefaults(want)
+	if chain, fromSecret := secrets[chainID]; fromSecret {
+		// It is public, so from here on it is the same as an inline one.
+		want.TLS.Certificate, _ = pemkey.Split(chain)
+	}
 	if have == nil {
 		return
 	}
@@ -64,10 +69,6 @@ func settle(want, have *parameters, secrets engine.Secrets) {
 	}
 	if cmp.Or(want.TLS.InsecureEdgeTerminationPolicy, policyNone) == cmp.Or(have.TLS.InsecureEdgeTerminationPolicy, policyNone) {
 		have.TLS.InsecureEdgeTerminationPolicy = want.TLS.InsecureEdgeTerminationPolicy
-	}
-	if _, fromSecret := secrets[certificateID]; fromSecret {
-		// It is compared by its digest.
-		have.TLS.Certificate = ""
 	}
 }
 

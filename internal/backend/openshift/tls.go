@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	keyID         = "tls.key"
-	certificateID = "tls.certificate"
+	keyID   = "tls.key"
+	chainID = "tls.crt"
 )
 
 func secretFields(p *parameters) []engine.SecretField {
@@ -30,7 +30,7 @@ func secretFields(p *parameters) []engine.SecretField {
 	case tls != nil && tls.SecretRef != nil:
 		return []engine.SecretField{
 			{ID: keyID, Path: "tls.secretRef", Secret: traffic.SecretKeyReference{Name: tls.SecretRef.Name, Key: corev1.TLSPrivateKeyKey}},
-			{ID: certificateID, Path: "tls.secretRef", Secret: traffic.SecretKeyReference{Name: tls.SecretRef.Name, Key: corev1.TLSCertKey}},
+			{ID: chainID, Path: "tls.secretRef", Secret: traffic.SecretKeyReference{Name: tls.SecretRef.Name, Key: corev1.TLSCertKey}},
 		}
 	}
 	return nil
@@ -43,8 +43,9 @@ func bundles(tls *v1alpha1.TLS) []*string {
 
 func conceal(r *remote) {
 	tls := cmp.Or(r.Parameters.TLS, &v1alpha1.TLS{})
-	r.SecretDigests = map[string]string{keyID: digest(tls.Key), certificateID: digest(tls.Certificate)}
+	r.SecretDigests = map[string]string{keyID: ""}
 	if key := strings.TrimSpace(tls.Key); key != "" {
+		r.SecretDigests[keyID] = engine.Digest(tls.Key)
 		r.Confidential = append(r.Confidential, key)
 	}
 	tls.Key = ""
@@ -56,13 +57,6 @@ func conceal(r *remote) {
 	if chain, err := cert.ParseCertsPEM([]byte(tls.Certificate)); err == nil {
 		r.Expires = chain[0].NotAfter
 	}
-}
-
-func digest(value string) string {
-	if value == "" {
-		return ""
-	}
-	return engine.Digest(value)
 }
 
 func reveal(spec, live *parameters, request engine.Request[parameters]) error {
@@ -81,15 +75,9 @@ func reveal(spec, live *parameters, request engine.Request[parameters]) error {
 			*bundle = *liveBundles[i]
 		}
 	}
-	secret := func(id, liveValue string) string {
-		if request.Have == nil || request.Changed.Has(id) {
-			return request.Secrets[id]
-		}
-		return liveValue
-	}
-	tls.Key = secret(keyID, liveTLS.Key)
-	if _, fromSecret := request.Secrets[certificateID]; fromSecret {
-		tls.Certificate = secret(certificateID, liveTLS.Certificate)
+	tls.Key = liveTLS.Key
+	if request.Have == nil || request.Changed.Has(keyID) {
+		tls.Key = request.Secrets[keyID]
 	}
 	dropUnusable(&tls, request.Secrets)
 
