@@ -1075,6 +1075,15 @@ spec:
                         maxItems: 100
                         type: array
                     type: object
+                  serviceBindings:
+                    description: |-
+                      Names or links of Service Directory bindings that take the place of
+                      backends. For INTERNAL_SELF_MANAGED only.
+                    items:
+                      maxLength: 1024
+                      type: string
+                    maxItems: 100
+                    type: array
                   serviceLbPolicy:
                     description: Name or link of the policy that spreads traffic over
                       regions.
@@ -1856,6 +1865,13 @@ spec:
                   selfLink:
                     description: The full URL of the object.
                     type: string
+                  serviceBindings:
+                    description: |-
+                      Names or links of Service Directory bindings that take the place of
+                      backends. For INTERNAL_SELF_MANAGED only.
+                    items:
+                      type: string
+                    type: array
                   serviceLbPolicy:
                     description: Name or link of the policy that spreads traffic over
                       regions.

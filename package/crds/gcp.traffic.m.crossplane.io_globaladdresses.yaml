@@ -88,6 +88,11 @@ spec:
                       after it.
                     maxLength: 1600
                     type: string
+                  ipCollection:
+                    description: Link of the delegated prefix or internal range that
+                      the address comes from.
+                    maxLength: 1024
+                    type: string
                   ipVersion:
                     description: The version of the address. Defaults to IPV4.
                     enum:
@@ -245,6 +250,10 @@ spec:
                     type: string
                   id:
                     description: The path of the object, such as projects/demo/global/urlMaps/shop.
+                    type: string
+                  ipCollection:
+                    description: Link of the delegated prefix or internal range that
+                      the address comes from.
                     type: string
                   ipVersion:
                     description: The version of the address. Defaults to IPV4.

@@ -317,6 +317,18 @@ spec:
                             minimum: 0
                             type: integer
                         type: object
+                      dynamicCompressionPolicy:
+                        description: Compresses the responses of this route. For EXTERNAL_MANAGED
+                          only.
+                        properties:
+                          compressionMode:
+                            description: AUTOMATIC picks an encoding that the client
+                              accepts.
+                            enum:
+                            - AUTOMATIC
+                            - DISABLED
+                            type: string
+                        type: object
                       faultInjectionPolicy:
                         description: Delays or fails requests on purpose.
                         properties:
@@ -359,6 +371,17 @@ spec:
                                 minimum: 0
                                 type: number
                             type: object
+                        type: object
+                      imageOptimizationPolicy:
+                        description: Has Cloud CDN transform the images of this route.
+                          For EXTERNAL_MANAGED only.
+                        properties:
+                          queryParameterInterpretation:
+                            description: Whether a request's query can ask for a transformation.
+                            enum:
+                            - ENABLED
+                            - DISABLED
+                            type: string
                         type: object
                       maxStreamDuration:
                         description: The longest that a stream may last. For INTERNAL_SELF_MANAGED
@@ -1256,6 +1279,18 @@ spec:
                                   minimum: 0
                                   type: integer
                               type: object
+                            dynamicCompressionPolicy:
+                              description: Compresses the responses of this route.
+                                For EXTERNAL_MANAGED only.
+                              properties:
+                                compressionMode:
+                                  description: AUTOMATIC picks an encoding that the
+                                    client accepts.
+                                  enum:
+                                  - AUTOMATIC
+                                  - DISABLED
+                                  type: string
+                              type: object
                             faultInjectionPolicy:
                               description: Delays or fails requests on purpose.
                               properties:
@@ -1299,6 +1334,18 @@ spec:
                                       minimum: 0
                                       type: number
                                   type: object
+                              type: object
+                            imageOptimizationPolicy:
+                              description: Has Cloud CDN transform the images of this
+                                route. For EXTERNAL_MANAGED only.
+                              properties:
+                                queryParameterInterpretation:
+                                  description: Whether a request's query can ask for
+                                    a transformation.
+                                  enum:
+                                  - ENABLED
+                                  - DISABLED
+                                  type: string
                               type: object
                             maxStreamDuration:
                               description: The longest that a stream may last. For
@@ -2196,6 +2243,18 @@ spec:
                                         minimum: 0
                                         type: integer
                                     type: object
+                                  dynamicCompressionPolicy:
+                                    description: Compresses the responses of this
+                                      route. For EXTERNAL_MANAGED only.
+                                    properties:
+                                      compressionMode:
+                                        description: AUTOMATIC picks an encoding that
+                                          the client accepts.
+                                        enum:
+                                        - AUTOMATIC
+                                        - DISABLED
+                                        type: string
+                                    type: object
                                   faultInjectionPolicy:
                                     description: Delays or fails requests on purpose.
                                     properties:
@@ -2242,6 +2301,18 @@ spec:
                                             minimum: 0
                                             type: number
                                         type: object
+                                    type: object
+                                  imageOptimizationPolicy:
+                                    description: Has Cloud CDN transform the images
+                                      of this route. For EXTERNAL_MANAGED only.
+                                    properties:
+                                      queryParameterInterpretation:
+                                        description: Whether a request's query can
+                                          ask for a transformation.
+                                        enum:
+                                        - ENABLED
+                                        - DISABLED
+                                        type: string
                                     type: object
                                   maxStreamDuration:
                                     description: The longest that a stream may last.
@@ -3319,6 +3390,18 @@ spec:
                                         minimum: 0
                                         type: integer
                                     type: object
+                                  dynamicCompressionPolicy:
+                                    description: Compresses the responses of this
+                                      route. For EXTERNAL_MANAGED only.
+                                    properties:
+                                      compressionMode:
+                                        description: AUTOMATIC picks an encoding that
+                                          the client accepts.
+                                        enum:
+                                        - AUTOMATIC
+                                        - DISABLED
+                                        type: string
+                                    type: object
                                   faultInjectionPolicy:
                                     description: Delays or fails requests on purpose.
                                     properties:
@@ -3365,6 +3448,18 @@ spec:
                                             minimum: 0
                                             type: number
                                         type: object
+                                    type: object
+                                  imageOptimizationPolicy:
+                                    description: Has Cloud CDN transform the images
+                                      of this route. For EXTERNAL_MANAGED only.
+                                    properties:
+                                      queryParameterInterpretation:
+                                        description: Whether a request's query can
+                                          ask for a transformation.
+                                        enum:
+                                        - ENABLED
+                                        - DISABLED
+                                        type: string
                                     type: object
                                   maxStreamDuration:
                                     description: The longest that a stream may last.
@@ -4332,6 +4427,13 @@ spec:
                           maxAge:
                             type: integer
                         type: object
+                      dynamicCompressionPolicy:
+                        description: Compresses the responses of this route. For EXTERNAL_MANAGED
+                          only.
+                        properties:
+                          compressionMode:
+                            type: string
+                        type: object
                       faultInjectionPolicy:
                         description: Delays or fails requests on purpose.
                         properties:
@@ -4354,6 +4456,13 @@ spec:
                               percentage:
                                 type: number
                             type: object
+                        type: object
+                      imageOptimizationPolicy:
+                        description: Has Cloud CDN transform the images of this route.
+                          For EXTERNAL_MANAGED only.
+                        properties:
+                          queryParameterInterpretation:
+                            type: string
                         type: object
                       maxStreamDuration:
                         description: The longest that a stream may last. For INTERNAL_SELF_MANAGED
@@ -4815,6 +4924,11 @@ spec:
                                 maxAge:
                                   type: integer
                               type: object
+                            dynamicCompressionPolicy:
+                              properties:
+                                compressionMode:
+                                  type: string
+                              type: object
                             faultInjectionPolicy:
                               properties:
                                 abort:
@@ -4836,6 +4950,11 @@ spec:
                                     percentage:
                                       type: number
                                   type: object
+                              type: object
+                            imageOptimizationPolicy:
+                              properties:
+                                queryParameterInterpretation:
+                                  type: string
                               type: object
                             maxStreamDuration:
                               properties:
@@ -5235,6 +5354,11 @@ spec:
                                       maxAge:
                                         type: integer
                                     type: object
+                                  dynamicCompressionPolicy:
+                                    properties:
+                                      compressionMode:
+                                        type: string
+                                    type: object
                                   faultInjectionPolicy:
                                     properties:
                                       abort:
@@ -5256,6 +5380,11 @@ spec:
                                           percentage:
                                             type: number
                                         type: object
+                                    type: object
+                                  imageOptimizationPolicy:
+                                    properties:
+                                      queryParameterInterpretation:
+                                        type: string
                                     type: object
                                   maxStreamDuration:
                                     properties:
@@ -5711,6 +5840,11 @@ spec:
                                       maxAge:
                                         type: integer
                                     type: object
+                                  dynamicCompressionPolicy:
+                                    properties:
+                                      compressionMode:
+                                        type: string
+                                    type: object
                                   faultInjectionPolicy:
                                     properties:
                                       abort:
@@ -5732,6 +5866,11 @@ spec:
                                           percentage:
                                             type: number
                                         type: object
+                                    type: object
+                                  imageOptimizationPolicy:
+                                    properties:
+                                      queryParameterInterpretation:
+                                        type: string
                                     type: object
                                   maxStreamDuration:
                                     properties:

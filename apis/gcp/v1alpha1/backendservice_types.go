@@ -191,6 +191,13 @@ type BackendServiceParameters struct {
 	// +kubebuilder:validation:MaxLength=1024
 	ServiceLBPolicy *string `json:"serviceLbPolicy,omitempty" compute:",link=serviceLbPolicies"`
 
+	// Names or links of Service Directory bindings that take the place of
+	// backends. For INTERNAL_SELF_MANAGED only.
+	// +optional
+	// +kubebuilder:validation:items:MaxLength=1024
+	// +kubebuilder:validation:MaxItems=100
+	ServiceBindings []string `json:"serviceBindings,omitempty" compute:",set,link=serviceBindings"`
+
 	// Settings that are used only at creation.
 	// +optional
 	Params *BackendServiceParams `json:"params,omitempty"`

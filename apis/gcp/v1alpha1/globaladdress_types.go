@@ -45,6 +45,11 @@ type GlobalAddressParameters struct {
 	// +kubebuilder:validation:MaxLength=1024
 	Network *string `json:"network,omitempty" compute:",link=networks"`
 
+	// Link of the delegated prefix or internal range that the address comes from.
+	// +optional
+	// +kubebuilder:validation:MaxLength=1024
+	IPCollection *string `json:"ipCollection,omitempty" compute:",link"`
+
 	// The prefix length, to reserve a range.
 	// +optional
 	// +kubebuilder:validation:Minimum=0

@@ -40,6 +40,30 @@ type RouteAction struct {
 	// What Cloud CDN caches for this route.
 	// +optional
 	CachePolicy *CachePolicy `json:"cachePolicy,omitempty"`
+
+	// Compresses the responses of this route. For EXTERNAL_MANAGED only.
+	// +optional
+	DynamicCompressionPolicy *DynamicCompressionPolicy `json:"dynamicCompressionPolicy,omitempty"`
+
+	// Has Cloud CDN transform the images of this route. For EXTERNAL_MANAGED only.
+	// +optional
+	ImageOptimizationPolicy *ImageOptimizationPolicy `json:"imageOptimizationPolicy,omitempty"`
+}
+
+// DynamicCompressionPolicy says whether a route's text responses are compressed.
+type DynamicCompressionPolicy struct {
+	// AUTOMATIC picks an encoding that the client accepts.
+	// +optional
+	// +kubebuilder:validation:Enum=AUTOMATIC;DISABLED
+	CompressionMode *string `json:"compressionMode,omitempty"`
+}
+
+// ImageOptimizationPolicy says how a route's images are transformed.
+type ImageOptimizationPolicy struct {
+	// Whether a request's query can ask for a transformation.
+	// +optional
+	// +kubebuilder:validation:Enum=ENABLED;DISABLED
+	QueryParameterInterpretation *string `json:"queryParameterInterpretation,omitempty"`
 }
 
 // WeightedBackendService is one side of a traffic split.

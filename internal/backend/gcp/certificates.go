@@ -102,7 +102,7 @@ var ManagedSSLCertificate = define(&kind[managedCertificate, observedManagedCert
 	Definition: engine.Definition[managedCertificate, observedManagedCertificate, Object]{
 		New:           v1alpha1.NewManagedSSLCertificate,
 		Collection:    sslCertificates,
-		Fixed:         allBut[managedCertificate](),
+		Fixed:         []string{"managed.domains", "type"},
 		ReplaceAdvice: "To keep serving, attach a second certificate, wait until it is ACTIVE, then remove the first.",
 	},
 	tidy: func(c *managedCertificate) {

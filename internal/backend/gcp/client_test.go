@@ -165,6 +165,24 @@ func TestAMissingProjectIsNotAbsence(t *testing.T) {
 	}
 }
 
+func TestASpentQuotaPausesTheProject(t *testing.T) {
+	t.Parallel()
+	c := newCloud(t)
+	c.SetQuotas(sim.Quotas{ConcurrentOperations: 1})
+	_, err := c.AddFault(control.Fault{Kind: sim.OperationHangs})
+	must(t, err)
+	client := GlobalAddress.Client(c.session)
+	for name := range strings.FieldsSeq("first second") {
+		_, err = client.Create(t.Context(), engine.Request[address]{Key: keyOf(name), Mark: testMark, Want: &address{AddressType: new("EXTERNAL")}})
+	}
+	if fault.Of(err) != fault.Throttled || fault.RetryAfter(err) == 0 {
+		t.Errorf("got %v, want a pause", err)
+	}
+	if _, err := client.Get(t.Context(), engine.Key{Location: "other-project", Name: "first"}); err != nil {
+		t.Errorf("another project gave %v", err)
+	}
+}
+
 func TestListReadsEveryPageAndEndpoint(t *testing.T) {
 	t.Parallel()
 	c := newCloud(t)

@@ -183,6 +183,10 @@ func randomSpec[P any](seed uint64) *P {
 			spec.Subnetwork = new("regions/europe-west1/subnetworks/shop")
 		}
 		spec.IPAddress, spec.IPVersion = nil, []*string{nil, new("IPV4"), new("IPV6")}[random.IntN(3)]
+	case *address:
+		if spec.IPCollection != nil {
+			spec.IPCollection = new("locations/global/internalRanges/shop")
+		}
 	case *urlMap:
 		spec.DefaultService = new("shop")
 	case *service:

@@ -17,6 +17,8 @@ var otherServices = map[string]string{
 	"backendAuthenticationConfigs": "//networksecurity.googleapis.com/",
 	"clientTlsPolicies":            "//networksecurity.googleapis.com/",
 	"serverTlsPolicies":            "//networksecurity.googleapis.com/",
+	"internalRanges":               "https://networkconnectivity.googleapis.com/v1/",
+	"serviceBindings":              "//networkservices.googleapis.com/",
 	"serviceLbPolicies":            "//networkservices.googleapis.com/",
 }
 
