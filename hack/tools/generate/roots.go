@@ -10,6 +10,7 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"text/template"
 )
@@ -21,6 +22,8 @@ type kind struct {
 	Name, Description    string
 	Required, Identities []string
 	Columns              []column
+	// Linked holds the fields that a reference or a selector can set.
+	Linked map[string]bool
 }
 
 type column struct{ Name, Type, Path string }
@@ -65,10 +68,25 @@ func findKinds(dir string) ([]kind, error) {
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", file, err)
 			}
+			k.Linked = linkedFields(d)
 			kinds = append(kinds, k)
 		}
 	}
 	return kinds, nil
+}
+
+var selectorTag = regexp.MustCompile(`json:"(\w+)Selector[,"]`)
+
+func linkedFields(parameters *ast.GenDecl) map[string]bool {
+	linked := map[string]bool{}
+	for node := range ast.Preorder(parameters) {
+		if field, ok := node.(*ast.Field); ok && field.Tag != nil {
+			if match := selectorTag.FindStringSubmatch(field.Tag.Value); match != nil {
+				linked[match[1]] = true
+			}
+		}
+	}
+	return linked
 }
 
 func readMarkers(name, comment string) (kind, error) {
