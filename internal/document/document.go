@@ -5,6 +5,7 @@ package document
 import (
 	"encoding/json"
 	"reflect"
+	"strings"
 
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 )
@@ -108,3 +109,40 @@ func rebaseValue(live, base, want any, keys []string) any {
 	}
 	return want
 }
+
+// Lookup returns the value at a path of plain keys, or nil. The empty path is the object itself.
+func Lookup(object Object, path string) any {
+	var value any = object
+	for key := range strings.FieldsFuncSeq(path, isDot) {
+		parent, _ := value.(Object)
+		value = parent[key]
+	}
+	return value
+}
+
+// Ensure returns the object at a path of plain keys, making what is missing.
+func Ensure(object Object, path string) Object {
+	for key := range strings.FieldsFuncSeq(path, isDot) {
+		child, ok := object[key].(Object)
+		if !ok {
+			child = Object{}
+			object[key] = child
+		}
+		object = child
+	}
+	return object
+}
+
+// Drop removes the value at a path of plain keys, and the objects above it that are then empty.
+func Drop(object Object, path string) {
+	key, rest, nested := strings.Cut(path, ".")
+	child, _ := object[key].(Object)
+	if nested && child != nil {
+		Drop(child, rest)
+	}
+	if !nested || (child != nil && len(child) == 0) {
+		delete(object, key)
+	}
+}
+
+func isDot(r rune) bool { return r == '.' }

@@ -201,7 +201,7 @@ type Result[W any] struct {
 //
 // The engine also takes a Watcher's writes to be conditional: Create fails on a
 // taken name, and Update and Delete fail as fault.Stale unless live is still the
-// current version. It spends fewer requests on that account.
+// current version, and Update to write the whole object. It spends fewer requests on that account.
 type Watcher[W any] interface {
 	// Watch reports changes after the cursor until the stream ends, which it must
 	// do within minutes. It returns the cursor to go on from. After an error the
