@@ -83,6 +83,11 @@ type ResourceStatus struct {
 	// +optional
 	Operation *Operation `json:"operation,omitempty"`
 
+	// Unfinished means that the object was just created, and that fields which
+	// a create cannot set may still have to be written.
+	// +optional
+	Unfinished bool `json:"unfinished,omitempty"`
+
 	// References lists the resources that the object is linked to.
 	// +optional
 	References []ResolvedReference `json:"references,omitempty"`

@@ -45,14 +45,15 @@ func (c *comparison[P]) paths() document.Paths {
 	return append(paths, c.changedSecrets...)
 }
 
-// compare takes a nil remote before creation. It modifies remote.Parameters.
-func (s *subject[P, O, W]) compare(ctx context.Context, remote *Remote[P, O]) (c comparison[P], err error) {
+// compare takes a nil remote before creation.
+func (s *subject[P, O, W]) compare(ctx context.Context, remote *Remote[P, O], ignored []document.Pattern) (c comparison[P], err error) {
 	c = comparison[P]{want: new(P), secrets: s.secrets}
 	if err := document.Into(s.spec, c.want); err != nil {
 		return c, err
 	}
 	if remote != nil {
-		c.have = &remote.Parameters
+		// The observation may share memory with the parameters, which Settle rewrites.
+		c.have = any(&remote.Parameters).(interface{ DeepCopy() *P }).DeepCopy()
 	}
 	if s.policy.readOnly() && s.onlyIdentifies() {
 		return c, nil
@@ -71,7 +72,7 @@ func (s *subject[P, O, W]) compare(ctx context.Context, remote *Remote[P, O]) (c
 	if remote != nil {
 		s.compareSecrets(&c, remote)
 		if !reflect.DeepEqual(c.want, c.have) {
-			err = s.compareFields(&c, want)
+			err = s.compareFields(&c, want, ignored)
 		}
 	}
 	slices.Sort(c.written)
@@ -88,13 +89,13 @@ func (s *subject[P, O, W]) onlyIdentifies() bool {
 	return len(spec) == 0
 }
 
-func (s *subject[P, O, W]) compareFields(c *comparison[P], want document.Object) error {
+func (s *subject[P, O, W]) compareFields(c *comparison[P], want document.Object, ignored []document.Pattern) error {
 	have, err := document.From(c.have)
 	if err != nil {
 		return err
 	}
-	if kept := s.keepShared(c, want, have); kept || len(s.ignored) > 0 {
-		for _, pattern := range s.ignored {
+	if kept := s.keepShared(c, want, have); kept || len(ignored) > 0 {
+		for _, pattern := range ignored {
 			pattern.Cede(want, have, s.ItemKeys)
 		}
 		c.want = new(P)

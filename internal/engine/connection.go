@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"reflect"
 	"strings"
 	"sync"
@@ -11,6 +12,8 @@ import (
 	"unicode"
 
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
 // A connection is an open session and all that is shared by the resources that use it.
@@ -45,6 +48,15 @@ func (c *connection) unshare(key any) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	delete(c.shared, key)
+}
+
+// answered notes how a request ended. An error that may not be the backend's own gains its address.
+func (c *connection) answered(err error) error {
+	if class := fault.Of(err); err != nil && (class == fault.Unknown || class == fault.Unavailable) {
+		err = fmt.Errorf("%w (at %s)", err, c.Endpoint())
+	}
+	c.gate.report(err)
+	return err
 }
 
 // confidential lists the connection's secrets.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -113,12 +114,17 @@ func (c *controller[P, O, W]) Reconcile(ctx context.Context, request reconcile.R
 
 func (c *controller[P, O, W]) newPass(cached traffic.ManagedOf[P, O], m *memory) *pass[P, O, W] {
 	token, requested := meta.GetReconcileRequest(cached)
+	resource, policy := cached.DeepCopyObject().(traffic.ManagedOf[P, O]), policyOf(cached)
+	if policy.create && !policy.update {
+		// The reconciler must let us finish a create. This copy's spec is never stored, and policy still rules.
+		resource.SetManagementPolicies(append(resource.GetManagementPolicies(), xpv2.ManagementActionUpdate))
+	}
 	return &pass[P, O, W]{
 		subject: subject[P, O, W]{
 			Definition: c.Definition,
 			world:      &c.engine.world,
-			resource:   cached.DeepCopyObject().(traffic.ManagedOf[P, O]),
-			policy:     policyOf(cached),
+			resource:   resource,
+			policy:     policy,
 			subscribe:  func(t topic) { c.engine.hub.subscribe(m, t) },
 		},
 		ledger: ledger{

@@ -119,7 +119,7 @@ func (p *pass[P, O, W]) needsNoRead(v *verdict[P, O, W]) bool {
 func (p *pass[P, O, W]) lookByMark(ctx context.Context) (*verdict[P, O, W], error) {
 	absent, err := p.judge(ctx, nil)
 	if err == nil && absent.want == nil {
-		absent.comparison, err = p.compare(ctx, nil)
+		absent.comparison, err = p.compare(ctx, nil, nil)
 	}
 	if err != nil {
 		return nil, err
@@ -238,8 +238,9 @@ func (p *pass[P, O, W]) recordOwnership(v *verdict[P, O, W]) {
 		p.note("AdoptedExternalResource", "Adopted %q", p.name())
 	}
 	status.HeldID = v.remote.ID
+	status.Unfinished = v.finishing || (status.Unfinished && v.remote.Busy)
 	status.Operation = nil // A create that was in doubt did take effect.
-	if p.policy.update {
+	if p.policy.update || v.finishing {
 		status.WrittenKeys = v.written
 	}
 	maps.DeleteFunc(status.SecretStamps, func(id, _ string) bool {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
@@ -49,7 +48,7 @@ func (p *pass[P, O, W]) followOperation(ctx context.Context) (pending bool, err 
 		return true, err
 	}
 	done, err := operator.Poll(ctx, p.binding.Location, operation.Name)
-	p.connection.gate.report(err)
+	err = p.connection.answered(err)
 	if !done && err != nil {
 		return true, fmt.Errorf("cannot follow the %s operation: %w", operation.Verb, err)
 	}
@@ -134,9 +133,8 @@ func (p *pass[P, O, W]) doubtUnfinishedCreate() {
 			began = time.Now()
 		}
 		status.Operation = &traffic.Operation{Verb: traffic.VerbCreate, StartedAt: metav1.NewTime(began).Rfc3339Copy()}
-		if status.HeldID == "" && p.resource.GetCondition(xpv2.TypeReady).Reason == "" && !p.deleting() {
-			p.ready = new(xpv2.Creating())
-		}
+		// After a restore from backup there is no status, and no create under way.
+		status.Unfinished = time.Since(began) < cmp.Or(p.Backend.Patience, defaultPatience)
 	}
 	// Status now holds the doubt, and is written first.
 	meta.RemoveAnnotations(p.resource, meta.AnnotationKeyExternalCreatePending)

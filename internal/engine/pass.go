@@ -130,8 +130,7 @@ func (p *pass[P, O, W]) get(ctx context.Context, key Key) (*W, error) {
 		return nil, err
 	}
 	object, err := p.client.Get(ctx, key)
-	p.connection.gate.report(err)
-	return object, err
+	return object, p.connection.answered(err)
 }
 
 // read returns an object as it is now, or nil if the backend says that there is none.
@@ -162,8 +161,7 @@ func (p *pass[P, O, W]) find(ctx context.Context, spec *P) (*W, error) {
 		return nil, err
 	}
 	object, err := finder.Find(ctx, p.binding.Location, p.mark, spec)
-	p.connection.gate.report(err)
-	return object, err
+	return object, p.connection.answered(err)
 }
 
 func (p *pass[P, O, W]) note(reason event.Reason, format string, args ...any) {

@@ -32,6 +32,8 @@ type verdict[P, O, W any] struct {
 	standing standing
 	comparison[P]
 	action Action
+	// finishing means that the update completes a create.
+	finishing bool
 	// refusal goes with ActionConflict.
 	refusal error
 }
@@ -42,7 +44,7 @@ func (s *subject[P, O, W]) judge(ctx context.Context, object *W) (v *verdict[P, 
 	if object == nil {
 		if s.policy.create {
 			v.action = ActionCreate
-			v.comparison, err = s.compare(ctx, nil)
+			v.comparison, err = s.compare(ctx, nil, nil)
 		}
 		return v, err
 	}
@@ -52,10 +54,17 @@ func (s *subject[P, O, W]) judge(ctx context.Context, object *W) (v *verdict[P, 
 	if v.standing, err = s.standingOf(ctx, s.client.Name(object), &v.remote); err != nil {
 		return nil, err
 	}
-	// The observation may share memory with the parameters, which a comparison rewrites.
-	private := v.remote
-	private.Parameters = *any(&v.remote.Parameters).(interface{ DeepCopy() *P }).DeepCopy()
-	if v.comparison, err = s.compare(ctx, &private); err != nil {
+	if s.status().Unfinished && s.policy.create && v.standing == ours && !v.remote.Stillborn {
+		// The calls that complete a create need no Update policy, and set ignored fields too.
+		if v.comparison, err = s.compare(ctx, &v.remote, nil); err != nil {
+			return nil, err
+		}
+		if v.finishing = len(v.changes) > 0 && len(v.fixed) == 0; v.finishing {
+			v.action = ActionUpdate
+			return v, nil
+		}
+	}
+	if v.comparison, err = s.compare(ctx, &v.remote, s.ignored); err != nil {
 		return nil, err
 	}
 	v.action, v.refusal = s.decide(v)

@@ -72,7 +72,7 @@ func (p *pass[P, O, W]) send(verb traffic.Verb, name, difference string, write f
 		}
 		return result.Object, true
 	})
-	p.connection.gate.report(err)
+	err = p.connection.answered(err)
 	delete(p.seen, name)
 	p.mustRead = true
 	if err != nil {
@@ -104,6 +104,7 @@ func (p *pass[P, O, W]) create(ctx context.Context, v *verdict[P, O, W]) error {
 	status := p.status()
 	repair := p.wasConverged(v)
 	status.References, status.WrittenKeys = addReferences(status.References, p.references...), v.written
+	status.Unfinished = !p.conditional()
 	p.memory.sentDelete, p.memory.doubt = false, nil
 	err := p.send(traffic.VerbCreate, p.name(), p.difference(v), func() (Result[W], error) {
 		return p.client.Create(ctx, Request[P]{Key: p.key(p.name()), Mark: p.mark, Want: v.want, Secrets: v.secrets})

@@ -408,6 +408,11 @@ spec:
                   SecretStamps identifies, by a salted one-way hash, each secret last sent
                   to a backend that never returns it.
                 type: object
+              unfinished:
+                description: |-
+                  Unfinished means that the object was just created, and that fields which
+                  a create cannot set may still have to be written.
+                type: boolean
               writtenKeys:
                 description: |-
                   WrittenKeys lists the labels, annotations and other shared fields that
