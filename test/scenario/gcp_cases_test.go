@@ -5,8 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/provider-traffic/provider-traffic/internal/sim/control"
 	"github.com/provider-traffic/provider-traffic/internal/sim/gcp"
 	"github.com/provider-traffic/provider-traffic/test/fixture"
@@ -191,15 +189,13 @@ func TestGCPServiceOutlivesThePathRuleThatUsesIt(t *testing.T) {
 func TestGCPEndpointWithoutAPortIsDetachedAsListed(t *testing.T) {
 	t.Parallel()
 	s, _ := gcpSubject(t, "GlobalNetworkEndpointGroup")
-	listed := s.Establish(gcpState("{networkEndpointType: INTERNET_FQDN_PORT, defaultPort: 443, endpoint: {fqdn: origin.example.org}}", "{}")).Fields["endpoint"]
+	const listed = "{fqdn: origin.example.org, port: 443, ipAddress: null}"
+	s.Establish(gcpState("{networkEndpointType: INTERNET_FQDN_PORT, defaultPort: 443, endpoint: {fqdn: origin.example.org}}", "endpoint: "+listed))
 	s.Edit("endpoint: {port: 8443}")
 	s.AwaitRemote("endpoint: {fqdn: origin.example.org, port: 8443}")
 	s.Settled()
 	gcpWrote(t, s.Ref.Name, "POST", "attachNetworkEndpoints", "detachNetworkEndpoints", "attachNetworkEndpoints")
-	detached := fixture.Parse(s.Writes(box.GCP.Control)[2].Body)["networkEndpoints"]
-	if diff := cmp.Diff([]any{listed}, detached); diff != "" {
-		t.Error(diff)
-	}
+	harness.Must(t, fixture.Match(fixture.Parse(s.Writes(box.GCP.Control)[2].Body), "networkEndpoints: ["+listed+"]"))
 }
 
 func TestGCPLostInsertReplyLeaksNothing(t *testing.T) {

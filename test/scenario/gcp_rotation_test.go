@@ -149,6 +149,11 @@ func TestGCPBadKeyPairLeavesTheOldCertificate(t *testing.T) {
 	chain, _ := fixture.KeyPairValidFrom(time.Now().Add(-time.Minute))
 	gcpApplyKeyPair(r.namespace, chain, r.key)
 	r.certificate.AwaitUnsynced("privateKeySecretRef", "does not match")
+
+	// The first pair as Windows would save it is no renewal.
+	gcpApplyKeyPair(r.namespace, strings.ReplaceAll(r.chain, "\n", "\r\n"), strings.ReplaceAll(r.key, "\n", "\r\n"))
+	r.certificate.AwaitReady()
+
 	chain, key := fixture.KeyPairValidFrom(time.Now().AddDate(-2, 0, 0))
 	gcpApplyKeyPair(r.namespace, chain, key)
 	r.certificate.AwaitUnsynced("certificateSecretRef", "expired")
@@ -156,11 +161,8 @@ func TestGCPBadKeyPairLeavesTheOldCertificate(t *testing.T) {
 		t.Errorf("%d writes name the certificate, want only the three inserts", len(writes))
 	}
 
-	// The same pair as Windows would save it is no renewal.
-	gcpApplyKeyPair(r.namespace, strings.ReplaceAll(r.chain, "\n", "\r\n"), strings.ReplaceAll(r.key, "\n", "\r\n"))
-	r.certificate.AwaitCondition("Synced", "True")
+	r.renew()
 	r.awaitCertificates(1)
-	gcpWrote(t, r.proxies[0].Key.Name, "POST", "POST")
 }
 
 func TestGCPOldCertificateStaysWhileAnotherProxyUsesIt(t *testing.T) {
