@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -29,7 +30,7 @@ func tidySecret(value string) string {
 // secretValue returns fault.Waiting if the Secret or the value is missing.
 func (s *subject[P, O, W]) secretValue(ctx context.Context, name types.NamespacedName, key string) (string, error) {
 	s.subscribe(topic{source: secretKind, namespace: name.Namespace, name: name.Name})
-	secret, err := s.secret(ctx, name)
+	secret, err := s.pinnedSecret(ctx, name)
 	switch {
 	case apierrors.IsNotFound(err):
 		return "", fault.Waiting.Errorf("the Secret %s is not found", name)
@@ -45,6 +46,22 @@ func (s *subject[P, O, W]) secretValue(ctx context.Context, name types.Namespace
 		return "", missingKey{fault.Waiting.Errorf("the key %q of the Secret %s is empty", key, name)}
 	}
 	return value, nil
+}
+
+// pinnedSecret reads each Secret once, so that a key and its certificate come from the same version.
+func (s *subject[P, O, W]) pinnedSecret(ctx context.Context, name types.NamespacedName) (*corev1.Secret, error) {
+	if secret, ok := s.pinned[name]; ok {
+		return secret, nil
+	}
+	secret, err := s.secret(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if s.pinned == nil {
+		s.pinned = map[types.NamespacedName]*corev1.Secret{}
+	}
+	s.pinned[name] = secret
+	return secret, nil
 }
 
 type missingKey struct{ error }

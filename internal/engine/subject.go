@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/redact"
@@ -37,6 +40,7 @@ type subject[P, O, W any] struct {
 	// Set by desire.
 	references   []traffic.ResolvedReference
 	secretFields []SecretField
+	pinned       map[types.NamespacedName]*corev1.Secret
 	secrets      Secrets
 	ignored      []document.Pattern
 }
