@@ -152,8 +152,7 @@ func TestLoadBalancersGetThroughARateLimitAndThenCostOnlyTheList(t *testing.T) {
 	t.Cleanup(server.Close)
 	first, namespace := newSubject(t, "LoadBalancer")
 	applyCredential(namespace, "value", account.Token())
-	access{section: fmt.Sprintf("oneandone: {endpoint: %q, requestsPerMinute: 600000, credentials: {source: Secret, secretRef: {name: credentials, key: value}}}",
-		server.URL)}.applyConfig(namespace)
+	access{source: "Secret", section: fmt.Sprintf("oneandone: {endpoint: %q, requestsPerMinute: 600000, ", server.URL)}.applyConfig(namespace)
 
 	subjects := make([]*harness.Subject, balancers)
 	for i := range subjects {

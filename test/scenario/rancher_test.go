@@ -33,8 +33,7 @@ func signInToRancher(namespace harness.Namespace) {
 	token := "token-" + namespace.Name + ":" + fixture.NewName()
 	box.Rancher.AddUser("u-"+namespace.Name, token)
 	applyCredential(namespace, "value", token)
-	access{section: fmt.Sprintf("rancher: {url: %q, credentials: {source: Secret, secretRef: {name: credentials, key: value}}}",
-		strings.TrimSuffix(box.Env.Rancher.URL, "v3"))}.applyConfig(namespace)
+	access{source: "Secret", section: fmt.Sprintf("rancher: {url: %q, ", strings.TrimSuffix(box.Env.Rancher.URL, "v3"))}.applyConfig(namespace)
 }
 
 func TestRancherEntryMovesBetweenAppAndProjects(t *testing.T) {
