@@ -282,7 +282,9 @@ func reportsDrift(field string) func(*unstructured.Unstructured) error {
 	// status.drift names the list items that ignoreFields may cover with [*].
 	stem, _, _ := strings.Cut(field, "[")
 	return func(resource *unstructured.Unstructured) error {
-		var entries []struct{ Path string }
+		var entries []struct {
+			Path string `json:"path"`
+		}
 		if err := fieldpath.Pave(resource.Object).GetValueInto("status.drift", &entries); err != nil {
 			return err
 		}
