@@ -1,16 +1,3 @@
 #!/usr/bin/env bash
-# Runs the pinned golangci-lint, and installs it on first use.
-set -euo pipefail
-
-version=2.12.2
-prefix="${XDG_CACHE_HOME:-$HOME/.cache}/provider-traffic/golangci-lint-$version"
-
-if [[ ! -x "$prefix/bin/golangci-lint" ]]; then
-  echo "Installing golangci-lint $version into $prefix" >&2
-  if command -v micromamba >/dev/null; then
-    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "golangci-lint=$version"
-  else
-    GOBIN="$prefix/bin" go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
-  fi
-fi
-exec "$prefix/bin/golangci-lint" "$@"
+# Runs the pinned golangci-lint.
+exec "$(dirname "$0")/tool.sh" golangci-lint "$@"
