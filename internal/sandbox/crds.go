@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/yaml"
@@ -121,8 +122,14 @@ func (c *Cluster) installCRD(ctx context.Context, crd *unstructured.Unstructured
 	}
 	group, _, _ := unstructured.NestedString(crd.Object, "spec", "group")
 	kind, _, _ := unstructured.NestedString(crd.Object, "spec", "names", "kind")
-	return poll(ctx, func(context.Context) (bool, error) {
-		_, err := c.RESTMapper().RESTMapping(schema.GroupKind{Group: group, Kind: kind})
+	return poll(ctx, func(ctx context.Context) (bool, error) {
+		mapping, err := c.RESTMapper().RESTMapping(schema.GroupKind{Group: group, Kind: kind})
+		if err == nil {
+			// The mapper also remembers a kind whose CRD was deleted.
+			list := &metav1.PartialObjectMetadataList{}
+			list.SetGroupVersionKind(mapping.GroupVersionKind)
+			err = c.List(ctx, list, client.Limit(1))
+		}
 		return err == nil, nil
 	})
 }
