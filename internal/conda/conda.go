@@ -1,4 +1,4 @@
-// Package conda installs the programs that tests need from conda-forge.
+// Package conda installs the programs that the sandbox and tests need from conda-forge.
 package conda
 
 import (
@@ -7,11 +7,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 )
 
 // Install returns the prefix of an environment in the user's cache, and has
-// micromamba create it on first use. The name must change with the packages.
+// micromamba create it on first use. The name must change with the packages. The
+// error is exec.ErrNotFound if there is no micromamba to do that.
 func Install(ctx context.Context, name string, packages ...string) (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
@@ -35,12 +37,17 @@ func Install(ctx context.Context, name string, packages ...string) (string, erro
 	if _, err := os.Stat(complete); err == nil {
 		return prefix, nil
 	}
+	micromamba, err := exec.LookPath("micromamba")
+	if err != nil {
+		return "", fmt.Errorf("cannot install %s: %w", name, err)
+	}
+	fmt.Fprintf(os.Stderr, "Installing %s from conda-forge into %s\n", strings.Join(packages, ", "), prefix)
 	// An interrupted run leaves a prefix that micromamba refuses.
 	if err := os.RemoveAll(prefix); err != nil {
 		return "", err
 	}
 	args := append([]string{"create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"}, packages...)
-	if output, err := exec.CommandContext(ctx, "micromamba", args...).CombinedOutput(); err != nil {
+	if output, err := exec.CommandContext(ctx, micromamba, args...).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("cannot install %s with micromamba: %w\n%s", name, err, output)
 	}
 	return prefix, os.WriteFile(complete, nil, 0o600)

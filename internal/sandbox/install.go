@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/provider-traffic/provider-traffic/internal/conda"
 )
 
 const (
@@ -28,31 +31,27 @@ func Binaries(ctx context.Context, progress io.Writer) (string, error) {
 		}
 		return dir, nil
 	}
+	prefix, err := conda.Install(ctx, "kubernetes-"+kubernetesVersion, "kubernetes-server="+kubernetesVersion, "kubernetes-client="+kubernetesVersion, "etcd")
+	if errors.Is(err, exec.ErrNotFound) {
+		return envtestBinaries(ctx, progress)
+	}
+	return filepath.Join(prefix, "bin"), err
+}
+
+func envtestBinaries(ctx context.Context, progress io.Writer) (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", fmt.Errorf("cannot find a place for kube-apiserver and etcd: %w", err)
 	}
-	cache = filepath.Join(cache, "provider-traffic")
+	cache = filepath.Join(cache, "provider-traffic", "envtest")
 	// Test packages start at the same time, and only one may install.
 	held, err := lock(cache, syscall.LOCK_EX)
 	if err != nil {
 		return "", err
 	}
 	defer held.Close()
-
-	prefix := filepath.Join(cache, "kubernetes-"+kubernetesVersion)
-	dir := filepath.Join(prefix, "bin")
-	if exists(filepath.Join(dir, "kube-apiserver")) && exists(filepath.Join(dir, "etcd")) && exists(filepath.Join(dir, "kubectl")) {
-		return dir, nil
-	}
-	if _, err := exec.LookPath("micromamba"); err == nil {
-		fmt.Fprintf(progress, "Installing Kubernetes %s and etcd from conda-forge into %s\n", kubernetesVersion, prefix)
-		_, err := output(ctx, "micromamba", "create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge",
-			"kubernetes-server="+kubernetesVersion, "kubernetes-client="+kubernetesVersion, "etcd")
-		return dir, err
-	}
 	fmt.Fprintf(progress, "Finding Kubernetes %s and etcd with setup-envtest\n", envtestVersion)
-	path, err := output(ctx, "go", "run", setupEnvtest, "use", envtestVersion, "--bin-dir", filepath.Join(cache, "envtest"), "--print", "path")
+	path, err := output(ctx, "go", "run", setupEnvtest, "use", envtestVersion, "--bin-dir", cache, "--print", "path")
 	return strings.TrimSpace(string(path)), err
 }
 
