@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -15,12 +15,21 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
+	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
 // An Inspector judges resources as the provider would, and writes nothing. It
 // lists each kind and location once. It is safe for concurrent use.
-type Inspector struct{ world }
+type Inspector struct {
+	world
+	// links holds the assumed link value of each resourceID, and owners the
+	// namespace that is assumed to own the object behind each such value.
+	links, owners sync.Map
+}
+
+// ErrNoSection is List's error for a config that does not serve the kind's backend.
+var ErrNoSection = errors.New("the provider config has no section for this backend")
 
 // A SignIn may fill in the credentials of settings, and then returns true.
 type SignIn func(backend string, settings *Settings) (done bool, err error)
@@ -29,9 +38,9 @@ type SignIn func(backend string, settings *Settings) (done bool, err error)
 // declines, only a config's Secret is used, and it cannot name files or commands:
 // the config's author must not reach the machine that the inspector runs on.
 func NewInspector(reader client.Reader, scheme *runtime.Scheme, kinds []Kind, signIn SignIn) *Inspector {
-	i := &Inspector{world{reader: reader, scheme: scheme, allowLocal: true}}
+	i := &Inspector{world: world{reader: reader, scheme: scheme, allowLocal: true}}
 	for _, kind := range kinds {
-		i.active.Store(kind.GroupVersionKind().Kind, kind)
+		i.active.Store(kind.GroupVersionKind().Kind, assumingKind{kind, i})
 	}
 	var secrets sync.Map
 	i.secret = func(ctx context.Context, name types.NamespacedName) (*corev1.Secret, error) {
@@ -50,7 +59,7 @@ func NewInspector(reader client.Reader, scheme *runtime.Scheme, kinds []Kind, si
 		settings.Restricted = true
 		for _, credentials := range []*traffic.Credentials{&settings.Credentials, settings.Identity} {
 			if credentials != nil && credentials.Source != traffic.SourceSecret && credentials.Source != traffic.SourceAccessToken {
-				return false, fault.Invalid.Errorf("their source, %s, is open only to the provider: give credentials of your own", credentials.Source)
+				return false, fault.Invalid.Errorf("their source, %s, is open only to the provider", credentials.Source)
 			}
 		}
 		return false, nil
@@ -60,6 +69,68 @@ func NewInspector(reader client.Reader, scheme *runtime.Scheme, kinds []Kind, si
 
 // Close ends the inspector's connections.
 func (i *Inspector) Close() { i.connections.disconnect("") }
+
+// Know tells the inspector of a resource on the cluster, so that it sees which object that holds.
+func (i *Inspector) Know(resource traffic.Managed) {
+	if object := heldObject(resource); object != (objectID{}) {
+		i.holders.claim(object, idOf(resource))
+	}
+}
+
+// Assume lets later plans take it that a resource's own plan was carried out, and
+// that references to it resolve to link.
+func (i *Inspector) Assume(resource traffic.Managed, link string) {
+	i.links.Store(idOf(resource), link)
+	if !policyOf(resource).readOnly() {
+		i.owners.Store(link, resource.GetNamespace())
+	}
+}
+
+type assumingKind struct {
+	Kind
+	inspector *Inspector
+}
+
+func (k assumingKind) linkValue(resource traffic.Managed) string {
+	if link, ok := k.inspector.links.Load(idOf(resource)); ok {
+		return link.(string)
+	}
+	return k.Kind.linkValue(resource)
+}
+
+// assumingPointer reads each referent once, and none that is assumed.
+type assumingPointer[P, O, W any] struct {
+	Client[P, O, W]
+	inspector  *Inspector
+	connection *connection
+}
+
+func (p assumingPointer[P, O, W]) Referents(ctx context.Context, key Key, parameters *P) ([]Referent, error) {
+	type referentKey string
+	type identity struct {
+		mark Mark
+		id   string
+	}
+	referents, err := p.Client.(Pointer[P]).Referents(ctx, key, parameters)
+	for i, referent := range referents {
+		if referent.Read == nil {
+			continue
+		}
+		referents[i].Read = func(ctx context.Context) (Mark, string, error) {
+			if owner, ok := p.inspector.owners.Load(referent.Names[0]); ok {
+				return Mark{Namespace: owner.(string)}, "", nil
+			}
+			read, err := share(p.connection, referentKey(referent.Names[0]), func() func() (identity, error) {
+				return sync.OnceValues(func() (identity, error) {
+					mark, id, err := referent.Read(ctx)
+					return identity{mark, id}, err
+				})
+			})()
+			return read.mark, read.id, err
+		}
+	}
+	return referents, err
+}
 
 // A Plan is what the provider would do for a resource.
 type Plan struct {
@@ -74,6 +145,10 @@ type Plan struct {
 	Err error
 	// Exists tells whether the object was found.
 	Exists bool
+	// Location and Name say where the object is, or would be.
+	Location, Name string
+	// LinkValue is what a reference to the object, as it is now, resolves to.
+	LinkValue string
 }
 
 // Plan takes a resource with the metadata and status that it has on the cluster, if it is there.
@@ -83,7 +158,7 @@ func (i *Inspector) Plan(ctx context.Context, kind Kind, resource traffic.Manage
 
 // Found is an object on a backend.
 type Found struct {
-	// Resource has the object's external name and parameters, and its observation.
+	// Resource has the object's external name and parameters.
 	Resource traffic.Managed
 	Location string
 	Mark     Mark
@@ -94,8 +169,9 @@ type Found struct {
 }
 
 // List returns all the objects that a resource's namespace, config and location reach, by name.
-func (i *Inspector) List(ctx context.Context, kind Kind, like traffic.Managed) ([]Found, error) {
-	return kind.list(ctx, i, like)
+// Everywhere asks a cluster for those of all its namespaces.
+func (i *Inspector) List(ctx context.Context, kind Kind, like traffic.Managed, everywhere bool) ([]Found, error) {
+	return kind.list(ctx, i, like, everywhere)
 }
 
 func (d *Definition[P, O, W]) inspect(i *Inspector, resource traffic.Managed) *subject[P, O, W] {
@@ -135,8 +211,12 @@ func (s *subject[P, O, W]) listedObject(ctx context.Context, key Key) (*W, error
 func (d *Definition[P, O, W]) plan(ctx context.Context, i *Inspector, resource traffic.Managed) Plan {
 	s := d.inspect(i, resource)
 	var plan Plan
-	v, err := s.foresee(ctx, &plan)
-	if err == nil {
+	v, err := s.foresee(ctx, i, &plan)
+	if plan.Location, plan.Name = s.location, s.name(); err == nil {
+		if d.LinkValue != nil {
+			plan.LinkValue = d.LinkValue(&v.remote.Observation)
+		}
+		v.changes = document.Itemize(v.changes)
 		plan.Action, plan.Adopts, plan.Differences, err = v.action, v.standing == adoptable, s.differences(&v.comparison), v.refusal
 	}
 	if _, refused := errors.AsType[refusal](err); refused {
@@ -146,7 +226,7 @@ func (d *Definition[P, O, W]) plan(ctx context.Context, i *Inspector, resource t
 	return plan
 }
 
-func (s *subject[P, O, W]) foresee(ctx context.Context, plan *Plan) (*verdict[P, O, W], error) {
+func (s *subject[P, O, W]) foresee(ctx context.Context, i *Inspector, plan *Plan) (*verdict[P, O, W], error) {
 	if err := s.connect(ctx); err != nil {
 		return nil, err
 	}
@@ -161,7 +241,7 @@ func (s *subject[P, O, W]) foresee(ctx context.Context, plan *Plan) (*verdict[P,
 		return nil, err
 	}
 	v, err := s.judge(ctx, object)
-	if finder, assigned := s.finder(); err == nil && assigned && v.action == ActionCreate {
+	if finder, assigned := s.finder(); err == nil && assigned && v.action == ActionCreate && s.mayFind(ctx, v.want) {
 		if object, err = finder.Find(ctx, s.location, s.mark, v.want); object != nil {
 			plan.Exists = true
 			v, err = s.judge(ctx, object)
@@ -170,35 +250,71 @@ func (s *subject[P, O, W]) foresee(ctx context.Context, plan *Plan) (*verdict[P,
 	if err != nil || v.action == ActionNothing || v.action == ActionConflict {
 		return v, err
 	}
+	if _, points := s.client.(Pointer[P]); points {
+		s.client = assumingPointer[P, O, W]{s.client, i, s.connection}
+	}
 	if err := s.checkReferents(ctx, v.want, v.have); err != nil || v.action != ActionCreate {
 		return v, err
 	}
 	return v, s.compareWithNothing(&v.comparison)
 }
 
-func (d *Definition[P, O, W]) list(ctx context.Context, i *Inspector, like traffic.Managed) ([]Found, error) {
+// mayFind tells from the list whether a Finder's live search, for the mark or a
+// namesake, could succeed. That spares a request for each new resource.
+func (s *subject[P, O, W]) mayFind(ctx context.Context, want *P) bool {
+	type findableKey struct{ kind Kind }
+	nameOf := func(parameters *P) string {
+		fields, _ := document.From(parameters) // Parameters were decoded from JSON.
+		return strings.ToLower(document.Get[string](fields, "name"))
+	}
+	objects, err := s.listed(ctx, s.location)
+	taken := share(s.connection, findableKey{s.Definition}, func() map[string]bool {
+		taken := map[string]bool{}
+		for _, object := range objects {
+			remote, _ := s.client.Describe(object) // What can be read of it has to do.
+			taken[remote.Mark.String()], taken[nameOf(&remote.Parameters)] = true, true
+		}
+		return taken
+	})
+	return err != nil || taken[s.mark.String()] || taken[nameOf(want)]
+}
+
+func (d *Definition[P, O, W]) list(ctx context.Context, i *Inspector, like traffic.Managed, everywhere bool) ([]Found, error) {
 	s := d.inspect(i, like)
+	if s.readConfig(ctx) == nil && s.Backend.Section(&s.config.spec) == nil {
+		return nil, ErrNoSection
+	}
 	if err := s.connect(ctx); err != nil {
 		return nil, s.safe(err)
 	}
-	objects, err := s.listed(ctx, s.location)
+	if everywhere {
+		s.location = ""
+	}
+	objects, _, err := s.client.List(ctx, s.location)
 	if err != nil {
 		return nil, s.safe(err)
 	}
-	var all []Found
-	for _, name := range slices.Sorted(maps.Keys(objects)) {
-		remote, err := s.describe(objects[name])
+	all := make([]Found, len(objects))
+	for n, object := range objects {
+		remote, err := s.describe(object)
 		resource := d.New()
-		meta.SetExternalName(resource, name)
-		*resource.Parameters(), *resource.Observation() = remote.Parameters, remote.Observation
+		meta.SetExternalName(resource, s.client.Name(object))
+		*resource.Parameters() = remote.Parameters
 		found := Found{Resource: resource, Location: s.location, Mark: remote.Mark, Err: s.safe(err)}
+		if everywhere {
+			fields, _ := document.From(remote.Parameters) // Parameters were decoded from JSON.
+			found.Location = document.Get[string](fields, d.LocationPath)
+		}
 		for id, digest := range remote.SecretDigests {
 			if digest != "" {
 				found.SecretIDs = append(found.SecretIDs, id)
 			}
 		}
-		slices.SortFunc(found.SecretIDs, cmp.Compare)
-		all = append(all, found)
+		slices.Sort(found.SecretIDs)
+		all[n] = found
 	}
+	slices.SortFunc(all, func(a, b Found) int {
+		return cmp.Or(cmp.Compare(a.Location, b.Location), cmp.Compare(meta.GetExternalName(a.Resource), meta.GetExternalName(b.Resource)))
+	})
 	return all, nil
 }

@@ -20,7 +20,7 @@ type Kind interface {
 	linkValue(traffic.Managed) string
 	start(*Engine) error
 	plan(context.Context, *Inspector, traffic.Managed) Plan
-	list(context.Context, *Inspector, traffic.Managed) ([]Found, error)
+	list(context.Context, *Inspector, traffic.Managed, bool) ([]Found, error)
 }
 
 // An Outline holds the fields of a Definition that have these names.
@@ -29,6 +29,8 @@ type Outline struct {
 	Collection   string
 	LocationPath string
 	Links        map[string]Link
+	Fixed        []string
+	MarkFixed    bool
 }
 
 // GroupVersionKind identifies the kind.
@@ -46,6 +48,8 @@ func (d *Definition[P, O, W]) Outline() Outline {
 		Collection:   cmp.Or(d.Collection, d.GroupVersionKind().Kind),
 		LocationPath: d.LocationPath,
 		Links:        d.Links,
+		Fixed:        d.Fixed,
+		MarkFixed:    d.MarkFixed,
 	}
 }
 

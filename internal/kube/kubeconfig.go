@@ -17,7 +17,8 @@ import (
 )
 
 func restConfig(settings engine.Settings) (*kuberest.Config, error) {
-	if settings.Credentials.Source == traffic.SourceInjectedIdentity {
+	// The plugin reaches the provider's own cluster with the caller's kubeconfig.
+	if settings.Credentials.Source == traffic.SourceInjectedIdentity && settings.Secret == "" {
 		return injectedConfig(settings)
 	}
 	cluster, user, err := selectContext(settings.Secret, settings.Context)
