@@ -14,7 +14,7 @@ import (
 )
 
 // Read returns the objects in a YAML or JSON stream, in order. Lists are opened, and documents that
-// are not Kubernetes objects are skipped.
+// are not Kubernetes objects are skipped. One that has only half of its type is an error.
 func Read(r io.Reader) ([]*unstructured.Unstructured, error) {
 	const sniffBytes = 4096
 	text := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
@@ -26,10 +26,12 @@ func Read(r io.Reader) ([]*unstructured.Unstructured, error) {
 		if errors.Is(err, io.EOF) {
 			return objects, nil
 		}
+		if err == nil {
+			objects, err = appendObjects(objects, document)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("cannot read document %d: %w", n, err)
 		}
-		objects = appendObjects(objects, document)
 	}
 }
 
@@ -44,20 +46,26 @@ func next(decoder *yaml.YAMLOrJSONDecoder) (any, error) {
 	return document, err
 }
 
-func appendObjects(objects []*unstructured.Unstructured, document any) []*unstructured.Unstructured {
+func appendObjects(objects []*unstructured.Unstructured, document any) (_ []*unstructured.Unstructured, err error) {
 	switch document := document.(type) {
 	case []any:
 		for _, item := range document {
-			objects = appendObjects(objects, item)
+			if objects, err = appendObjects(objects, item); err != nil {
+				return nil, err
+			}
 		}
 	case map[string]any:
-		object := &unstructured.Unstructured{Object: document}
-		if object.IsList() {
+		// Files such as Helm's Chart.yaml have half of a type too, but no metadata.
+		switch object, described := (&unstructured.Unstructured{Object: document}), document["metadata"] != nil; {
+		case object.IsList():
 			return appendObjects(objects, document["items"])
-		}
-		if object.GetKind() != "" {
-			return append(objects, object)
+		case described && object.GetKind() == "" && object.GetAPIVersion() != "":
+			return nil, errors.New("it has no kind: check its spelling and indentation")
+		case described && object.GetKind() != "" && object.GetAPIVersion() == "":
+			return nil, errors.New("it has no apiVersion: check its spelling and indentation")
+		case object.GetKind() != "":
+			return append(objects, object), nil
 		}
 	}
-	return objects
+	return objects, nil
 }
