@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Writes the generated Go code and CRDs of the named backends, or of everything.
+# Writes the generated Go code and CRDs of the named backends, or of everything and then docs/kinds.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 cd "$root"
@@ -23,3 +23,4 @@ for package in "${packages[@]}"; do [ ! -d "$package" ] || paths+=("paths=$packa
 "$controller_gen" object crd:allowDangerousTypes=true "${paths[@]}" "output:crd:dir=$raw"
 mkdir -p package/crds
 "$generate" crds "$raw" package/crds
+[ $# -gt 0 ] || go run ./hack/kindpages
