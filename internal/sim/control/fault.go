@@ -76,6 +76,7 @@ type Fault struct {
 	Before func() `json:"-"`
 	// After, if set, runs between the effect of a LostReply and the dropped
 	// connection: the moment to kill a client that has not recorded its write.
+	// It does not run if the backend refused the request.
 	After func() `json:"-"`
 }
 
@@ -185,8 +186,9 @@ func (c *Control) inject(f Fault, w http.ResponseWriter, r *http.Request) {
 		sleep(r, cmp.Or(f.Duration.Duration, time.Hour))
 		panic(http.ErrAbortHandler)
 	case LostReply:
-		c.backend.ServeHTTP(httptest.NewRecorder(), r)
-		if f.After != nil {
+		reply := httptest.NewRecorder()
+		c.backend.ServeHTTP(reply, r)
+		if f.After != nil && reply.Code < http.StatusMultipleChoices {
 			f.After()
 		}
 		panic(http.ErrAbortHandler)
