@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/sandbox"
 )
 
@@ -79,9 +80,9 @@ func address(resource *object) string {
 // create the resources. It goes by their references and not by what the
 // provider sent, so a needless operation counts against the provider.
 func longestChain(resources []*object) (int, error) {
-	needs, costs := map[string][]struct{ Kind, Name string }{}, map[string]int{}
+	needs, costs := map[string][]traffic.ResolvedReference{}, map[string]int{}
 	for _, r := range resources {
-		var references []struct{ Kind, Name string }
+		var references []traffic.ResolvedReference
 		if err := fieldpath.Pave(r.Object).GetValueInto("status.references", &references); err != nil && !fieldpath.IsNotFound(err) {
 			return 0, fmt.Errorf("cannot read the references of %s: %w", name(r), err)
 		}
