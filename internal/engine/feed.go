@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/provider-traffic/provider-traffic/internal/fault"
+	"github.com/provider-traffic/provider-traffic/internal/rest"
 )
 
 // failuresWhenDown in a row mean that resources should show why their backend cannot be listed.
@@ -105,6 +106,8 @@ func (f *feed[P, O, W]) run(ctx context.Context) {
 // follow watches until that fails or nobody listens, and reports whether it saw anything.
 func (f *feed[P, O, W]) follow(ctx context.Context, watcher Watcher[W], cursor string) (worked bool) {
 	const shortestWatch = 500 * time.Millisecond
+	// Events add to what the feed holds, so after a list's worth of them it starts afresh.
+	ctx = rest.ForList(ctx)
 	for {
 		began := time.Now()
 		next, err := watcher.Watch(ctx, f.location, cursor, f.apply)

@@ -25,6 +25,7 @@ const (
 
 func (c *collection) List(ctx context.Context, namespace string) ([]*Object, string, error) {
 	var objects []*Object
+	ctx = rest.ForList(ctx)
 	query := url.Values{"limit": {strconv.Itoa(pageSize)}}
 	for range rest.MaxPages {
 		var page struct {
@@ -68,8 +69,11 @@ func (c *collection) Watch(ctx context.Context, namespace, cursor string, report
 
 	// Each event is one line.
 	lines := bufio.NewScanner(reply.Body)
-	lines.Buffer(nil, rest.MaxReplyBytes)
+	lines.Buffer(nil, rest.MaxObjectBytes)
 	for lines.Scan() {
+		if err := rest.Admit(ctx, lines.Bytes(), rest.MaxObjectBytes); err != nil {
+			return cursor, err
+		}
 		var event struct {
 			Type   watch.EventType `json:"type"`
 			Object wireObject      `json:"object"`

@@ -17,16 +17,6 @@ import (
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
-// Limits on what a backend may make us wait for or hold.
-const (
-	// Timeout bounds one request, from dialling to the end of the reply.
-	Timeout = 30 * time.Second
-	// MaxReplyBytes bounds one reply.
-	MaxReplyBytes = 32 << 20
-	// MaxPages bounds the pages of one list.
-	MaxPages = 200
-)
-
 // Network holds what a provider config says about reaching a backend.
 type Network struct {
 	// Guarded refuses loopback, link-local and metadata addresses.
@@ -41,16 +31,23 @@ type Network struct {
 	Backend string
 }
 
-// Metadata services that are not at a link-local address.
-var metadataAddresses = []netip.Addr{
-	netip.MustParseAddr("fd00:ec2::254"), netip.MustParseAddr("fd20:ce::254"),
-	netip.MustParseAddr("100.100.100.200"), netip.MustParseAddr("168.63.129.16"),
+// Metadata and identity services that are not at a link-local address.
+var metadataRanges = []netip.Prefix{
+	netip.MustParsePrefix("fd00:ec2::/32"), netip.MustParsePrefix("fd20:ce::254/128"),
+	netip.MustParsePrefix("100.100.100.200/32"), netip.MustParsePrefix("168.63.129.16/32"), netip.MustParsePrefix("192.0.0.192/32"),
 }
+
+// nat64 addresses end in the IPv4 address that they lead to.
+var nat64 = netip.MustParsePrefix("64:ff9b::/96")
 
 // CheckAddress refuses an address that leads to the provider's own pod or node.
 func CheckAddress(address netip.Addr) error {
 	a := address.Unmap().WithZone("")
-	if a.IsLoopback() || a.IsLinkLocalUnicast() || a.IsMulticast() || a.IsUnspecified() || slices.Contains(metadataAddresses, a) {
+	if nat64.Contains(a) {
+		a = netip.AddrFrom4([4]byte(a.AsSlice()[12:]))
+	}
+	isMetadata := slices.ContainsFunc(metadataRanges, func(r netip.Prefix) bool { return r.Contains(a) })
+	if a.IsLoopback() || a.IsLinkLocalUnicast() || a.IsMulticast() || a.IsUnspecified() || isMetadata {
 		return fault.Denied.Errorf("a namespaced ProviderConfig may not reach the local address %s: use a ClusterProviderConfig, or start the provider with --allow-local-endpoints", a)
 	}
 	return nil

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -71,23 +70,8 @@ func (t *pacedTransport) RoundTrip(request *http.Request) (*http.Response, error
 		metrics.CountThrottled(t.network.Backend)
 		return nil, budget.pause(wait)
 	}
-	reply.Body = io.NopCloser(bytes.NewReader(body))
+	reply.Body = readBody{Reader: bytes.NewReader(body), content: body}
 	return reply, nil
-}
-
-// ReadReply reads and closes a reply's body, refusing one over MaxReplyBytes.
-func ReadReply(reply *http.Response) ([]byte, error) {
-	defer reply.Body.Close() //nolint:errcheck // All has been read.
-	if reply.ContentLength <= MaxReplyBytes {
-		body, err := io.ReadAll(io.LimitReader(reply.Body, MaxReplyBytes+1))
-		if err != nil {
-			return nil, Cause(err)
-		}
-		if len(body) <= MaxReplyBytes {
-			return body, nil
-		}
-	}
-	return nil, fault.Unknown.Errorf("the backend's reply is over the limit of %d MiB", MaxReplyBytes>>20)
 }
 
 // Cause classifies an error from sending a request, and words it the same on

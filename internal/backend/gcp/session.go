@@ -155,7 +155,7 @@ func (s *session) list(ctx context.Context, project, collection string) ([]*Obje
 
 func pages[T any](ctx context.Context, s *session, method, path string) ([]T, error) {
 	var items []T
-	query := url.Values{}
+	ctx, query := rest.ForList(ctx), url.Values{}
 	for range rest.MaxPages {
 		var page struct {
 			header

@@ -70,7 +70,7 @@ func pages[T interface{ id() string }](ctx context.Context, api *rest.API, path 
 	query := url.Values{"per_page": {pageSize}}
 	maps.Copy(query, filter)
 	return func(yield func([]T, error) bool) {
-		seen, fullPage := map[string]bool{}, 0
+		ctx, seen, fullPage := rest.ForList(ctx), map[string]bool{}, 0
 		for number := 1; number <= rest.MaxPages; number++ {
 			page, err := send[[]T](ctx, api, http.MethodGet, fmt.Sprintf("%s?%s&page=%d", path, query.Encode(), number), nil)
 			if number > 1 && isNotFound(err) {

@@ -92,6 +92,7 @@ func (c collection[W, PW]) List(ctx context.Context, _ string) ([]*W, string, er
 
 // list may return more than the filter asks for, since Rancher ignores one that it does not know.
 func (c collection[W, PW]) list(ctx context.Context, filter url.Values) ([]*W, error) {
+	ctx = rest.ForList(ctx)
 	filter.Set("limit", pageSize)
 	// Rancher starts again at the first page when a marker has vanished, so objects can repeat.
 	byID := map[string]*W{}
