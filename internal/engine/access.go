@@ -95,11 +95,22 @@ func (s *subject[P, O, W]) connect(ctx context.Context) (err error) {
 		s.connection, err = s.connections.connect(s.config.uid, s.Backend, settings)
 	}
 	if err != nil {
-		s.confidential = append(s.confidential, strings.Fields(settings.Secret+" "+settings.IdentitySecret)...)
+		s.confidential = append(s.confidential, secretWords(settings.Secret+" "+settings.IdentitySecret)...)
 		return fmt.Errorf("cannot use the %s credentials of %s: %w", s.Backend.Name, &s.config, err)
 	}
 	s.client = share(s.connection, s.Definition, func() Client[P, O, W] { return s.Client(s.connection.Session) })
 	return nil
+}
+
+// secretWords returns what to hide of credentials that could not be used. Of a
+// file that is only the addresses with a password, as a backend quotes no
+// other secret from one, and the refusal needs its field and context names.
+func secretWords(credentials string) []string {
+	words := strings.Fields(credentials)
+	if len(words) <= 2 {
+		return words
+	}
+	return slices.DeleteFunc(words, func(word string) bool { return !strings.Contains(word, "://") || !strings.Contains(word, "@") })
 }
 
 func (s *subject[P, O, W]) locate(section *Section) error {

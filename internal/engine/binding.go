@@ -88,6 +88,10 @@ func (s *subject[P, O, W]) holdsNothing(ctx context.Context, endpoint string, re
 	if endpoint != s.binding.Endpoint {
 		return s.policy.readOnly(), nil
 	}
+	if status.Binding == nil && s.binding.Location != s.location {
+		// Only an annotation names that location, so the config may never have allowed it.
+		return false, nil
+	}
 	if s.binding.Name == "" {
 		// What an unfinished create left is found only by its mark.
 		return !createUnfinished(s.resource), nil
