@@ -144,6 +144,10 @@ func (p Pattern) cedeList(want, have []any, keys []string) []any {
 		return want
 	}
 
+	if p[0].Type == fieldpath.SegmentIndex {
+		return cedePlace(want, have, p[0].Index)
+	}
+
 	// Whole items are ceded. Order matters in a list of routes, so each keeps
 	// its place after the live item that it follows.
 	out := make([]any, 0, len(want))
@@ -162,4 +166,18 @@ func (p Pattern) cedeList(want, have []any, keys []string) []any {
 		}
 	}
 	return out
+}
+
+// cedePlace cedes the item at an index. It moves no other item, which would
+// bring one of the spec's under the index on the next pass.
+func cedePlace(want, have []any, index uint) []any {
+	switch wanted, had := uint(len(want)), uint(len(have)); {
+	case index < had && index < wanted:
+		want[index] = have[index]
+	case index < had && index == wanted:
+		return append(want, have[index])
+	case index+1 == wanted:
+		return want[:index]
+	}
+	return want
 }
