@@ -56,6 +56,10 @@ func Text(text string, limit int, secrets []string) string {
 func forms(secret string) []string {
 	quoted, _ := json.Marshal(secret) //nolint:errchkjson // A string always encodes.
 	all := []string{secret, base64.StdEncoding.EncodeToString([]byte(secret))}
+	// Inside longer base64 text, such as a Basic header, a secret can start at any of three offsets.
+	for offset := 1; offset < 3 && len(secret) >= fragment; offset++ {
+		all = append(all, base64.StdEncoding.EncodeToString([]byte(secret[offset:])))
+	}
 	for _, escaped := range []string{string(quoted[1 : len(quoted)-1]), url.QueryEscape(secret)} {
 		if escaped != secret {
 			all = append(all, escaped)
