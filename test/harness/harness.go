@@ -47,9 +47,12 @@ func Options() sandbox.Options {
 	}
 }
 
+// Tests is a *testing.M, or something that wraps one.
+type Tests interface{ Run() int }
+
 // Main is a TestMain: it builds the provider, starts a sandbox in *shared, runs
 // the tests and exits. The sandbox's logs are kept if a test fails.
-func Main(m *testing.M, o sandbox.Options, shared **sandbox.Sandbox) {
+func Main(m Tests, o sandbox.Options, shared **sandbox.Sandbox) {
 	code, err := run(m, o, shared)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -58,7 +61,7 @@ func Main(m *testing.M, o sandbox.Options, shared **sandbox.Sandbox) {
 	os.Exit(code)
 }
 
-func run(m *testing.M, o sandbox.Options, shared **sandbox.Sandbox) (code int, err error) {
+func run(m Tests, o sandbox.Options, shared **sandbox.Sandbox) (code int, err error) {
 	klog.SetLogger(logr.Discard())
 	log.SetLogger(logr.Discard())
 	if err := flag.Set("test.parallel", parallelism); err != nil {

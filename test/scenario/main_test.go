@@ -3,6 +3,9 @@
 // All tests share one sandbox. A test that calls t.Parallel must keep to its own
 // namespace and names. One that does not runs alone, so it may also move a
 // simulator's switches or kill the provider.
+//
+// Every value that a test puts in a Secret is a marker: the suite fails if one
+// shows anywhere else. See sweep_test.go.
 package scenario
 
 import (
@@ -15,7 +18,7 @@ import (
 
 var box *sandbox.Sandbox
 
-func TestMain(m *testing.M) { harness.Main(m, harness.Options(), &box) }
+func TestMain(m *testing.M) { harness.Main(sweptTests{m}, harness.Options(), &box) }
 
 // newSubject returns a resource of a kind, not yet created, in a namespace of
 // its own that has the kind's prerequisites.

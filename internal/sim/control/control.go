@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -57,6 +58,7 @@ type Control struct {
 	backend http.Handler
 	options Options
 	admin   http.Handler
+	echoes  atomic.Bool
 
 	mu       sync.Mutex
 	token    string
@@ -109,6 +111,11 @@ func (c *Control) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	r = withBody(r, body)
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	w = c.record(w, r)
+	if c.echoes.Load() {
+		echo := &echoWriter{ResponseWriter: w}
+		defer echo.finish(r.Header, body)
+		w = echo
+	}
 
 	if !sleep(r, c.Latency()) {
 		return
