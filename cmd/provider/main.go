@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -56,7 +58,18 @@ func main() {
 	command.FatalIfErrorf(run(f))
 }
 
+// saveMemory trades a little processor time, of which the provider uses little, for a smaller heap.
+func saveMemory(profiling bool) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
+	if !profiling {
+		runtime.MemProfileRate = 0
+	}
+}
+
 func run(f flags) error {
+	saveMemory(f.ProfileBindAddress != "")
 	level := slog.LevelInfo
 	if f.Debug {
 		// Any lower, and the Kubernetes client would log bodies, Secrets among them.

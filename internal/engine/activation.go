@@ -119,7 +119,7 @@ func (a *activator) start(ctx context.Context, kinds []Kind) error {
 		}
 	}
 	for _, kind := range kinds {
-		if err := kind.start(a.Engine); err != nil {
+		if err := kind.start(ctx, a.Engine); err != nil {
 			return err
 		}
 		a.hub.wake(topic{source: kind.GroupVersionKind().Kind}, nil)

@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrlcontroller "sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -44,7 +45,7 @@ type controller[P, O, W any] struct {
 	memories sync.Map
 }
 
-func (d *Definition[P, O, W]) start(e *Engine) error {
+func (d *Definition[P, O, W]) start(ctx context.Context, e *Engine) error {
 	c := &controller[P, O, W]{Definition: d, engine: e}
 	c.reconciler = c.newReconciler()
 	running, err := ctrlcontroller.NewUnmanaged(c.name(), ctrlcontroller.Options{
@@ -53,13 +54,15 @@ func (d *Definition[P, O, W]) start(e *Engine) error {
 	if err != nil {
 		return err
 	}
+	launch := sync.OnceFunc(func() { _ = e.manager.Add(running) }) // It fails only once the manager is stopping.
 	return errors.Join(
 		running.Watch(source.Func(func(_ context.Context, q queue) error {
 			c.queue = q
 			return nil
 		})),
 		running.Watch(source.Kind[traffic.Managed](e.manager.GetCache(), d.New(), c.handler())),
-		e.manager.Add(running),
+		// Most kinds are never used, and their idle workers would take megabytes of stack.
+		e.onChange(ctx, d.New(), func(_, _ client.Object) { launch() }, cache.BlockUntilSynced(false)),
 	)
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/statemetrics"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	toolscache "k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
@@ -74,8 +75,8 @@ func Trim(cached any) (any, error) {
 }
 
 // onChange calls a function for each change of an object of one type. Before or after may be nil.
-func (e *Engine) onChange(ctx context.Context, of client.Object, changed func(before, after client.Object)) error {
-	informer, err := e.manager.GetCache().GetInformer(ctx, of)
+func (e *Engine) onChange(ctx context.Context, of client.Object, changed func(before, after client.Object), options ...cache.InformerGetOption) error {
+	informer, err := e.manager.GetCache().GetInformer(ctx, of, options...)
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ type Kind interface {
 	Outline() Outline
 
 	linkValue(traffic.Managed) string
-	start(*Engine) error
+	start(context.Context, *Engine) error
 	plan(context.Context, *Inspector, traffic.Managed) Plan
 	list(context.Context, *Inspector, traffic.Managed, bool) ([]Found, error)
 }
