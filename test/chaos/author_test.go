@@ -10,6 +10,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/provider-traffic/provider-traffic/internal/sandbox"
 	"github.com/provider-traffic/provider-traffic/internal/sim/openshift"
@@ -108,7 +109,18 @@ func (a author) edited(l *life) {
 	for _, change := range changes[:a.random.IntN(len(changes)+1)] {
 		a.edit(l, "edit", change)
 	}
+	if a.oneIn(4) {
+		a.revert(l)
+	}
 	a.perhapsDeleteOutside(l)
+}
+
+// revert goes back to the first spec, which tempts a provider to trust what it recorded then.
+func (a author) revert(l *life) {
+	l.pattern = l.parse(l.fixture.Full.Remote)
+	l.plan(a.random, step{name: "revert", act: func(ctx context.Context) error {
+		return l.send(ctx, types.JSONPatchType, []fixture.Document{{"op": "add", "path": "/spec/forProvider", "value": l.parse(l.fixture.Full.ForProvider)}})
+	}})
 }
 
 // disturbed has someone else edit or delete the object.

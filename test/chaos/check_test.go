@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -225,6 +226,11 @@ func (l *life) checkObject(ctx context.Context, listed remoteObject, hidden []st
 	for _, field := range hidden {
 		unstructured.RemoveNestedField(pattern, strings.Split(field, ".")...)
 	}
+	// An object that was created late, or again, lacks what an edit would have emptied or left idle.
+	if pattern["persistence"] == false {
+		delete(pattern, "persistence_time")
+	}
+	maps.DeleteFunc(pattern, func(field string, want any) bool { return cmp.Equal(want, []any{}) && object.Fields[field] == nil })
 	text, err := json.Marshal(pattern)
 	if err != nil {
 		return err

@@ -82,11 +82,15 @@ func (l *life) empty() *unstructured.Unstructured {
 }
 
 func (l *life) patch(ctx context.Context, patch fixture.Document) error {
+	return l.send(ctx, types.MergePatchType, patch)
+}
+
+func (l *life) send(ctx context.Context, patchType types.PatchType, patch any) error {
 	body, err := json.Marshal(patch)
 	if err != nil {
 		return err
 	}
-	return box.Control.Patch(ctx, l.empty(), client.RawPatch(types.MergePatchType, body))
+	return box.Control.Patch(ctx, l.empty(), client.RawPatch(patchType, body))
 }
 
 // plan adds a step. Most wait until the last has settled; the rest land in the middle of its work.

@@ -12,25 +12,24 @@ import (
 	"github.com/provider-traffic/provider-traffic/test/harness"
 )
 
-const (
-	// Both are far below the provider's defaults, as every kill waits out a lease and every doubt a grace.
-	leaseDuration = 2 * time.Second
-	createGrace   = 2 * time.Second
-)
+// createGrace and the lease are far below the provider's defaults, as every doubt and every kill waits one out.
+const createGrace = 2 * time.Second
 
 var (
 	seed     = flag.Uint64("seed", 1, "decides the lives, the kills, the faults and the first switch setting")
 	rounds   = flag.Int("rounds", 1, "rounds that create resources; one more deletes what is left")
 	size     = flag.Int("size", 20, "resources that each round creates, besides two linked chains")
 	kills    = flag.Int("kills", 1, "times that each round kills the leader")
+	lease    = flag.Duration("lease", 3*time.Second, "the provider's lease duration; raise it if a busy machine keeps losing its leader")
 	recovery = flag.Duration("recovery", 3*time.Minute, "how long the provider has to put everything right after the faults stop")
 )
 
 var box *sandbox.Sandbox
 
 func TestMain(m *testing.M) {
+	flag.Parse()
 	o := harness.Options()
 	o.Replicas = 2
-	o.ProviderArgs = []string{"--lease-duration=" + leaseDuration.String(), "--create-grace=" + createGrace.String()}
+	o.ProviderArgs = []string{"--lease-duration=" + lease.String(), "--create-grace=" + createGrace.String()}
 	harness.Main(m, o, &box)
 }
