@@ -108,6 +108,8 @@ func (p *pass[P, O, W]) needsNoRead(v *verdict[P, O, W]) bool {
 	switch {
 	case v.standing == adoptable:
 		return false
+	case p.status().Operation != nil, p.policy.update && !containsAll(v.written, p.status().WrittenKeys):
+		return false // An outdated list must not end a doubt, or take a key off the record.
 	case v.remote.Busy:
 		return !p.busyPollDue()
 	case v.action == ActionUpdate:
@@ -146,6 +148,9 @@ func (p *pass[P, O, W]) disown() {
 	*p.resource.Observation() = *new(O)
 	p.status().Drift = nil
 	p.ready = new(xpv2.Unavailable())
+	if _, assigned := p.finder(); !assigned {
+		p.status().Operation = nil // No create of ours can take effect under a name that is taken.
+	}
 	if p.resource.GetAnnotations()[traffic.AnnotationAdopt] == "" && len(p.binding.Retiring) == 0 {
 		p.binding.AdoptedID = "" // The next permission is a new one.
 	}
@@ -153,7 +158,9 @@ func (p *pass[P, O, W]) disown() {
 
 func (p *pass[P, O, W]) observeAbsent(ctx context.Context, v *verdict[P, O, W]) error {
 	status := p.status()
-	p.endBusy()
+	if status.Operation == nil {
+		p.endBusy()
+	}
 	switch {
 	case len(p.binding.Retiring) > 0:
 		// The predecessor goes on serving until its successor exists.

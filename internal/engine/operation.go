@@ -13,7 +13,11 @@ import (
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
-const defaultPatience = 5 * time.Minute
+const (
+	defaultPatience = 5 * time.Minute
+	// looksPerGrace is how often an object whose create is in doubt is looked for.
+	looksPerGrace = 4
+)
 
 type paceKey struct {
 	kind Kind
@@ -67,6 +71,10 @@ func (p *pass[P, O, W]) followOperation(ctx context.Context) (pending bool, err 
 	}
 	p.status().Operation, p.mustRead = nil, true
 	p.endBusy()
+	if operation.Verb == traffic.VerbCreate && (err == nil || fault.Of(err) == fault.Exists) {
+		// The backend may have forgotten a running operation, or an earlier create of ours may hold the name.
+		p.doubtCreate(time.Now())
+	}
 	if err != nil {
 		p.operationFailed(operation.Verb, err)
 	} else {
@@ -120,19 +128,25 @@ func (p *pass[P, O, W]) endBusy() {
 	p.memory.pendingSince, p.memory.nextPoll = time.Time{}, time.Time{}
 }
 
+// doubtCreate records that an object may yet appear. Seeing it ends the doubt.
+func (p *pass[P, O, W]) doubtCreate(since time.Time) {
+	p.status().Operation = &traffic.Operation{Verb: traffic.VerbCreate, StartedAt: metav1.NewTime(since).Rfc3339Copy()}
+}
+
 // doubtUnfinishedCreate notices a create that an earlier process may have sent.
 func (p *pass[P, O, W]) doubtUnfinishedCreate() {
 	status := p.status()
 	if !createUnfinished(p.resource) {
 		return
 	}
-	if status.Operation == nil {
+	// Any other record is older than this create.
+	if recorded := status.Operation; recorded == nil || recorded.Verb != traffic.VerbCreate || recorded.Name == "" {
 		// The annotation's time is cut to the second.
 		began := meta.GetExternalCreatePending(p.resource).Add(time.Second)
 		if began.After(time.Now()) {
 			began = time.Now()
 		}
-		status.Operation = &traffic.Operation{Verb: traffic.VerbCreate, StartedAt: metav1.NewTime(began).Rfc3339Copy()}
+		p.doubtCreate(began)
 		// After a restore from backup there is no status, and no create under way.
 		status.Unfinished = time.Since(began) < cmp.Or(p.Backend.Patience, defaultPatience)
 	}
@@ -148,11 +162,21 @@ func (p *pass[P, O, W]) awaitDoubtfulCreate() error {
 	}
 	grace := p.engine.options.CreateGrace
 	left := grace - time.Since(operation.StartedAt.Time)
+	if _, assigned := p.finder(); assigned {
+		// A list can be stale or short, so time in which we did not look counts for nothing.
+		m := p.memory
+		if p.busyPollDue() {
+			m.polls, m.nextPoll = m.polls+1, time.Now().Add(grace/looksPerGrace)
+		}
+		if m.polls <= looksPerGrace {
+			left = max(time.Until(m.nextPoll), time.Millisecond)
+		}
+	}
 	if left <= 0 {
 		p.status().Operation = nil
 		return nil
 	}
-	p.wait = min(left, grace/4)
+	p.wait = min(left, grace/looksPerGrace)
 	if p.memory.doubt != nil {
 		return p.memory.doubt
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/document"
@@ -105,13 +104,16 @@ func (p *pass[P, O, W]) create(ctx context.Context, v *verdict[P, O, W]) error {
 	repair := p.wasConverged(v)
 	status.References, status.WrittenKeys = addReferences(status.References, p.references...), v.written
 	status.Unfinished = !p.conditional()
-	p.memory.sentDelete, p.memory.doubt = false, nil
+	if err := p.recordAhead(ctx, v); err != nil {
+		return err
+	}
+	p.memory.sentDelete, p.memory.doubt, p.memory.polls = false, nil, 0
 	err := p.send(traffic.VerbCreate, p.name(), p.difference(v), func() (Result[W], error) {
 		return p.client.Create(ctx, Request[P]{Key: p.key(p.name()), Mark: p.mark, Want: v.want, Secrets: v.secrets})
 	})
 	if err != nil {
 		if fault.Of(err) == fault.Unknown {
-			status.Operation = &traffic.Operation{Verb: traffic.VerbCreate, StartedAt: metav1.Now().Rfc3339Copy()}
+			p.doubtCreate(time.Now())
 			p.memory.doubt = err
 		}
 		return err
@@ -143,11 +145,8 @@ func (p *pass[P, O, W]) change(ctx context.Context, v *verdict[P, O, W]) error {
 
 func (p *pass[P, O, W]) update(ctx context.Context, v *verdict[P, O, W], want *P, changed document.Paths) error {
 	repair := p.wasConverged(v)
-	if p.status().Binding != nil && slices.ContainsFunc(v.written, func(key string) bool { return !slices.Contains(p.storedStatus.WrittenKeys, key) }) {
-		// A key that we wrote and did not record could never be removed.
-		if err := p.saveStatus(ctx); err != nil {
-			return err
-		}
+	if err := p.recordAhead(ctx, v); err != nil {
+		return err
 	}
 	err := p.send(traffic.VerbUpdate, p.name(), p.difference(v), func() (Result[W], error) {
 		request := Request[P]{Key: p.key(p.name()), Mark: p.mark, Want: want, Have: v.have, Secrets: v.secrets, Changed: changed, Remark: p.needsMark(v)}
@@ -173,6 +172,26 @@ func (p *pass[P, O, W]) remove(ctx context.Context, name, difference string, obj
 	err := p.send(traffic.VerbDelete, name, difference, func() (Result[W], error) { return p.client.Delete(ctx, p.key(name), object) })
 	p.memory.sentDelete = p.memory.sentDelete || err == nil
 	return err
+}
+
+// recordAhead stores what no read could tell us if the write's outcome went
+// unrecorded: that a shared key is ours, and that a stamp may no longer be true.
+func (p *pass[P, O, W]) recordAhead(ctx context.Context, v *verdict[P, O, W]) error {
+	news := !containsAll(p.storedStatus.WrittenKeys, v.written)
+	for id, value := range v.secrets {
+		if stamp, stamped := p.storedStatus.SecretStamps[id]; stamped && stamp != p.stamp(value) {
+			delete(p.status().SecretStamps, id)
+			news = true
+		}
+	}
+	if !news {
+		return nil
+	}
+	return p.saveStatus(ctx)
+}
+
+func containsAll(keys, wanted []string) bool {
+	return !slices.ContainsFunc(wanted, func(key string) bool { return !slices.Contains(keys, key) })
 }
 
 func (p *pass[P, O, W]) stampSecrets(v *verdict[P, O, W]) {
