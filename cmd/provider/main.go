@@ -84,6 +84,8 @@ func run(f flags) error {
 		return fmt.Errorf("cannot find the control plane: %w", err)
 	}
 	cluster.UserAgent = "provider-traffic/" + version.String()
+	// The API server objects to the names of Crossplane's finalizers, on every resource.
+	cluster.WarningHandlerWithContext = log.NewKubeAPIWarningLogger(log.KubeAPIWarningLoggerOptions{Deduplicate: true})
 	m, err := manager.New(cluster, manager.Options{
 		Scheme:                        provider.NewScheme(),
 		Cache:                         cache.Options{DefaultTransform: engine.Trim},
