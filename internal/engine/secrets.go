@@ -16,11 +16,16 @@ import (
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// DigestAsRead is the Digest that a value would have if it came from a Secret.
+func DigestAsRead(value string) string { return Digest(tidySecret(value)) }
+
 // tidySecret undoes what editors and shells add to a value.
 func tidySecret(value string) string {
 	// A byte-order mark selects the encoding; other text passes unchanged.
 	value, _, _ = transform.String(unicode.BOMOverride(transform.Nop), value)
-	value = strings.TrimSpace(strings.ReplaceAll(value, "\r\n", "\n"))
+	value = strings.TrimSpace(lineEnds.Replace(value))
 	if strings.HasSuffix(value, "-----") && strings.Contains(value, "-----END ") {
 		value += "\n"
 	}

@@ -150,6 +150,9 @@ func TestGCPBadKeyPairLeavesTheOldCertificate(t *testing.T) {
 	gcpApplyKeyPair(r.namespace, chain, r.key)
 	r.certificate.AwaitUnsynced("privateKeySecretRef", "does not match")
 
+	gcpApplyKeyPair(r.namespace, r.chain+r.key, r.key)
+	r.certificate.AwaitUnsynced("certificateSecretRef", "holds a private key")
+
 	// The first pair as Windows would save it is no renewal.
 	gcpApplyKeyPair(r.namespace, strings.ReplaceAll(r.chain, "\n", "\r\n"), strings.ReplaceAll(r.key, "\n", "\r\n"))
 	r.certificate.AwaitReady()
@@ -163,6 +166,19 @@ func TestGCPBadKeyPairLeavesTheOldCertificate(t *testing.T) {
 
 	r.renew()
 	r.awaitCertificates(1)
+}
+
+func TestGCPChainWithNotesIsUploadedOnce(t *testing.T) {
+	t.Parallel()
+	namespace := harness.NewNamespace(t, box)
+	chain, key := fixture.KeyPairValidFrom(time.Now().Add(-time.Minute))
+	gcpApplyKeyPair(namespace, "subject=CN = shop\n"+chain+"# renew in May\n", strings.ReplaceAll(key, "\n", "\r"))
+	certificate := gcpApply(namespace, "SSLCertificate", "own", gcpKeyPairRefs)
+	certificate.AwaitReady()
+	certificate.Settles(box.GCP.Control)
+	if writes := certificate.Writes(box.GCP.Control); len(writes) != 1 {
+		t.Errorf("%d writes name the certificate, want only the insert", len(writes))
+	}
 }
 
 func TestGCPOldCertificateStaysWhileAnotherProxyUsesIt(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
+	"github.com/provider-traffic/provider-traffic/internal/pemkey"
 )
 
 type (
@@ -41,8 +42,7 @@ var SSLCertificate = define(&kind[certificate, observedCertificate]{
 	},
 	check: checkKeyPair,
 	describe: func(_ *Object, body wire.Object, remote *engine.Remote[certificate, observedCertificate]) error {
-		chain := strings.TrimSpace(strings.ReplaceAll(body.Text(chainSecret), "\r\n", "\n")) + "\n"
-		remote.SecretDigests = map[string]string{chainSecret: engine.Digest(chain)}
+		remote.SecretDigests = map[string]string{chainSecret: engine.DigestAsRead(body.Text(chainSecret))}
 		remote.Expires = expiry(body)
 		return nil
 	},
@@ -63,6 +63,9 @@ func checkKeyPair(_ *certificate, secrets engine.Secrets) error {
 	_, hasChain := secrets[chainSecret]
 	if _, hasKey := secrets[keySecret]; !hasChain || !hasKey {
 		return nil // The certificate is only observed.
+	}
+	if pemkey.In(secrets[chainSecret]) {
+		return fault.Invalid.Errorf("cannot upload the certificate of certificateSecretRef: it holds a private key, which every viewer of the project could read; keep the key under another key of the Secret")
 	}
 	_, err := keyPair(secrets)
 	return err
