@@ -250,6 +250,18 @@ func TestIstioClusterWithoutTheCRDCountsAsDeleted(t *testing.T) {
 	s.Remove()
 }
 
+func TestIstioClusterWithoutTheNamespaceCountsAsDeleted(t *testing.T) {
+	t.Parallel()
+	if !box.HasControllers() {
+		t.Skip("deleting a namespace takes kube-controller-manager")
+	}
+	s, namespace := newSubject(t, "ServiceEntry")
+	s.Establish(s.Fixture.Minimal)
+	harness.Must(t, box.Target.Delete(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace.Name}}))
+	s.AwaitUnsynced(namespace.Name)
+	s.Remove()
+}
+
 func TestIstioObjectGoesWithItsNamespaceAfterItsUsage(t *testing.T) {
 	t.Parallel()
 	s, namespace := newSubject(t, "DestinationRule")

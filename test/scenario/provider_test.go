@@ -63,6 +63,23 @@ func TestConnectionSecrets(t *testing.T) {
 	}
 }
 
+func TestAnIgnorePathThatNamesNoFieldWritesNothing(t *testing.T) {
+	t.Parallel()
+	s, _ := newSubject(t, "VirtualService")
+	s.Create(s.Fixture.Minimal, `spec: {ignoreFields: [hosts, "http[*].route[*].wieght"]}`)
+	s.AwaitUnsynced("spec.ignoreFields[1]", "wieght", "names no field", "weight")
+	if s.Object() != nil {
+		t.Error("the object was created")
+	}
+	s.Patch("spec: {ignoreFields: null}")
+	s.AwaitReady()
+
+	s.Patch("spec: {ignoreFields: [http.route], forProvider: {hosts: [elsewhere]}}")
+	s.AwaitUnsynced("spec.ignoreFields[0]", "http[*]")
+	wroteOnce(t, s)
+	removeBoth(t, s)
+}
+
 func TestAFailureIsAnEvent(t *testing.T) {
 	t.Parallel()
 	s, _ := newSubject(t, "DestinationRule")
@@ -138,10 +155,12 @@ spec: {forProvider: {to: {name: till}}}`)
 }
 
 func TestAKindStartsWhenItsCRDArrives(t *testing.T) {
-	const late = "ServiceEntry"
+	const late = "ManagedSSLCertificate"
 	crds, err := sandbox.ProviderCRDs()
 	harness.Must(t, err)
-	crd := crds[slices.IndexFunc(crds, func(crd *unstructured.Unstructured) bool { return strings.HasPrefix(crd.GetName(), "serviceentries.") })]
+	crd := crds[slices.IndexFunc(crds, func(crd *unstructured.Unstructured) bool {
+		return strings.HasPrefix(crd.GetName(), strings.ToLower(late))
+	})]
 
 	harness.Must(t, box.Control.Delete(t.Context(), crd.DeepCopy()))
 	harness.Eventually(t, func() error {
@@ -160,10 +179,16 @@ func TestAKindStartsWhenItsCRDArrives(t *testing.T) {
 	other, _ := newSubject(t, "DestinationRule")
 	other.Establish(other.Fixture.Minimal)
 
+	proxy, namespace := gcpSubject(t, "TargetHTTPSProxy")
+	proxy.Create(gcpState(`{urlMap: sandbox-url-map, sslCertificatesRefs: [{kind: `+late+`, name: "${namespace}-late"}]}`, ""))
+	proxy.AwaitUnsynced("sslCertificatesRefs", late, "not active")
+	gcpWrote(t, proxy.Ref.Name)
+
 	install()
-	s, _ := newSubject(t, late)
-	s.Establish(s.Fixture.Minimal)
-	removeBoth(t, s)
+	proxy.AwaitUnsynced(late, "does not exist")
+	gcpApply(namespace, late, "late", "managed: {domains: [shop.example.com]}")
+	proxy.AwaitReady()
+	removeBoth(t, proxy)
 	if provider.PID() != pid {
 		t.Error("the provider restarted")
 	}
