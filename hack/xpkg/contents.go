@@ -14,12 +14,31 @@ import (
 )
 
 const (
+	crdFiles              = "package/crds/*.yaml"
 	connectionDetailsFile = "package/connection-details.yaml"
 	configurationExamples = "examples/webendpoint"
 )
 
 // contents are the two YAML streams of a package.
 type contents struct{ objects, examples []byte }
+
+// schemaFiles are the plain CRDs, where the Crossplane CLI looks for them in an
+// image without a base label. It cannot validate against a ManagedResourceDefinition.
+func schemaFiles(source fs.FS) ([]file, error) {
+	names, err := fs.Glob(source, crdFiles)
+	if err != nil {
+		return nil, err
+	}
+	files := []file{{name: "crds/", mode: 0o755}}
+	for _, name := range names {
+		text, err := fs.ReadFile(source, name)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file{name: "crds/" + path.Base(name), mode: 0o644, content: text})
+	}
+	return files, nil
+}
 
 func providerContents(source fs.FS) (contents, error) {
 	objects, err := readStream(source, []string{"package/crossplane.yaml"})
@@ -46,7 +65,7 @@ func providerDefinitions(source fs.FS) ([]byte, error) {
 	if err := readYAML(source, connectionDetailsFile, &details); err != nil {
 		return nil, err
 	}
-	files, err := fs.Glob(source, "package/crds/*.yaml")
+	files, err := fs.Glob(source, crdFiles)
 	if err != nil {
 		return nil, err
 	}
@@ -117,8 +136,9 @@ func readStream(source fs.FS, files []string) ([]byte, error) {
 	return stream, nil
 }
 
+// appendDocument ends each document with a separator, as the Crossplane CLI drops whatever follows the last.
 func appendDocument(stream, text []byte) []byte {
-	return fmt.Appendf(stream, "---\n%s\n", text)
+	return fmt.Appendf(stream, "%s\n---\n", text)
 }
 
 func readYAML[T any](source fs.FS, file string, into *T) error {

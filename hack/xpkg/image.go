@@ -6,6 +6,7 @@ import (
 	"compress/gzip"
 	"encoding/pem"
 	"io"
+	"maps"
 	"strings"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -43,8 +44,8 @@ func labels(version string) map[string]string {
 	}
 }
 
-// runtimeImage holds the static binary, the public roots and nothing else.
-func runtimeImage(binary []byte, arch, version string) (v1.Image, error) {
+// runtimeImage holds the static binary, the public roots and the schemas.
+func runtimeImage(binary []byte, schemas []file, arch, version string) (v1.Image, error) {
 	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
 		OS: "linux", Architecture: arch, RootFS: v1.RootFS{Type: "layers"},
 		Config: v1.Config{Entrypoint: []string{entrypoint}, User: user, Labels: labels(version)},
@@ -62,7 +63,11 @@ func runtimeImage(binary []byte, arch, version string) (v1.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	return mutate.AppendLayers(image, content)
+	crds, err := layer(schemas...)
+	if err != nil {
+		return nil, err
+	}
+	return mutate.AppendLayers(image, content, crds)
 }
 
 // publicRoots returns Mozilla's roots at the version in go.mod, so that the
@@ -80,7 +85,9 @@ func publicRoots() []byte {
 
 // packageImage adds a package's two layers to base.
 func packageImage(base v1.Image, c contents) (v1.Image, error) {
-	image, err := appendRole(base, "base", file{name: "package.yaml", mode: 0o644, content: c.objects})
+	// The Crossplane CLI drops the first line.
+	objects := append([]byte("---\n"), c.objects...)
+	image, err := appendRole(base, "base", file{name: "package.yaml", mode: 0o644, content: objects})
 	if err != nil {
 		return nil, err
 	}
@@ -143,6 +150,17 @@ func readPackage(path string) (v1.Image, error) {
 	if err != nil {
 		return nil, err
 	}
+	return mutate.ConfigFile(image, config)
+}
+
+// withoutRoleLabels makes the Crossplane CLI read the image's schemaFiles.
+// Crossplane itself goes by the annotations.
+func withoutRoleLabels(image v1.Image) (v1.Image, error) {
+	config, err := image.ConfigFile()
+	if err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(config.Config.Labels, func(label, _ string) bool { return strings.HasPrefix(label, layerRole+":") })
 	return mutate.ConfigFile(image, config)
 }
 

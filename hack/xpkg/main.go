@@ -72,12 +72,16 @@ func (c buildCommand) Run() error {
 	if err != nil {
 		return err
 	}
+	schemas, err := schemaFiles(source)
+	if err != nil {
+		return err
+	}
 	for _, arch := range r.Arch {
 		binary, err := os.ReadFile(filepath.Join(r.Dir, "linux_"+arch, "provider"))
 		if err != nil {
 			return err
 		}
-		base, err := runtimeImage(binary, arch, r.Version)
+		base, err := runtimeImage(binary, schemas, arch, r.Version)
 		if err != nil {
 			return err
 		}

@@ -23,6 +23,9 @@ func (c pushCommand) Run() error {
 		if err != nil {
 			return err
 		}
+		if image, err = withoutRoleLabels(image); err != nil {
+			return err
+		}
 		provider = mutate.AppendManifests(provider, mutate.IndexAddendum{
 			Add: image, Descriptor: v1.Descriptor{Platform: &v1.Platform{OS: "linux", Architecture: arch}},
 		})

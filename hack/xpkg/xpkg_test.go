@@ -53,7 +53,7 @@ func TestEachArchitectureIsPushed(t *testing.T) {
 		for _, l := range must(image.Manifest()).Layers {
 			roles = append(roles, l.Annotations[layerRole])
 		}
-		if want := []string{"", "base", "upbound"}; !slices.Equal(roles, want) {
+		if want := []string{"", "", "base", "upbound"}; !slices.Equal(roles, want) {
 			t.Errorf("the layers are %q, want %q", roles, want)
 		}
 		expectText(t, image, "binary for "+arch, "safe-start", "kind: ManagedResourceDefinition", "connectionDetails:", "apiVersion: rancher.traffic.m.crossplane.io")
