@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
+	"maps"
 	"strings"
 	"time"
 
@@ -30,7 +30,9 @@ type activator struct {
 	configsStarted bool
 	// served holds the names of the CRDs that the API server was seen to serve.
 	served map[string]bool
-	// waits counts the times that an installed CRD was not served.
+	// awaited holds the resource version of each CRD that is installed but not served.
+	awaited map[string]string
+	// waits counts the looks since any of those changed.
 	waits int
 }
 
@@ -57,12 +59,26 @@ func (a *activator) Reconcile(ctx context.Context, _ reconcile.Request) (reconci
 	if err := a.reader.List(ctx, crds); err != nil {
 		return reconcile.Result{}, err
 	}
-	if slices.ContainsFunc(crds.Items, func(crd metav1.PartialObjectMetadata) bool { return isOurCRD(crd.Name) && !a.served[crd.Name] }) {
-		a.waits++
-		return reconcile.Result{RequeueAfter: grow(100*time.Millisecond, 1.5, a.waits)}, nil
+	return reconcile.Result{RequeueAfter: a.nextLook(crds.Items)}, nil
+}
+
+// nextLook returns how long to wait for discovery, which lags behind a CRD's
+// last event, or zero if every CRD is served.
+func (a *activator) nextLook(crds []metav1.PartialObjectMetadata) time.Duration {
+	awaited := map[string]string{}
+	for _, crd := range crds {
+		if isOurCRD(crd.Name) && !a.served[crd.Name] {
+			awaited[crd.Name] = crd.ResourceVersion
+		}
 	}
-	a.waits = 0
-	return reconcile.Result{}, nil
+	if !maps.Equal(awaited, a.awaited) {
+		a.awaited, a.waits = awaited, 0
+	}
+	if len(awaited) == 0 {
+		return 0
+	}
+	a.waits++
+	return grow(100*time.Millisecond, 1.5, a.waits)
 }
 
 func (a *activator) serves(kind schema.GroupVersionKind) (bool, error) {
