@@ -36,7 +36,7 @@ func measureFloor(ctx context.Context, b *bench) error {
 		}{{"create", (*brief).ready}, {"teardown", gone}} {
 			client := exec.CommandContext(ctx, self, "floor-client", phase.name, s.Env.ControlKubeconfig, s.Env.TargetKubeconfig)
 			client.Stderr = os.Stderr
-			err := b.timed("floor/"+phase.name, func() error {
+			err := b.timed(s, "floor/"+phase.name, func() error {
 				if err := client.Run(); err != nil {
 					return err
 				}

@@ -91,7 +91,7 @@ func measureGCPAtRest(ctx context.Context, b *bench) error {
 		if err := s.GCP.Amend(rule, gcp.Object{"target": fmt.Sprint(s.GCP.Object(rule)["target"], "-2")}); err != nil {
 			return err
 		}
-		return b.timed("provider/gcp-repair", func() error {
+		return b.timed(s, "provider/gcp-repair", func() error {
 			return until(ctx, func() (bool, error) {
 				return strings.HasSuffix(fmt.Sprint(s.GCP.Object(rule)["target"]), stockProxy), nil
 			})

@@ -98,20 +98,20 @@ func (b *bench) measureWorkload(ctx context.Context, s *sandbox.Sandbox, w workl
 	if err != nil {
 		return err
 	}
-	if err := b.timed(w.name()+"/create", func() error { return l.create(ctx) }); err != nil {
+	if err := b.timed(s, w.name()+"/create", func() error { return l.create(ctx) }); err != nil {
 		return err
 	}
 	if drift := cmp.Or(w.Addition, w.Edit); drift != nil {
-		if err := b.timed(w.name()+"/repair", func() error { return disturb(ctx, s, w.Fixture, *drift, l) }); err != nil {
+		if err := b.timed(s, w.name()+"/repair", func() error { return disturb(ctx, s, w.Fixture, *drift, l) }); err != nil {
 			return err
 		}
 	}
 	if edit, editable := edits[w.Kind]; editable {
-		if err := b.timed(w.name()+"/update", func() error { return l.edit(ctx, fixture.Expand(edit, fixture.Ref{Namespace: namespace}, nil)) }); err != nil {
+		if err := b.timed(s, w.name()+"/update", func() error { return l.edit(ctx, fixture.Expand(edit, fixture.Ref{Namespace: namespace}, nil)) }); err != nil {
 			return err
 		}
 	}
-	return b.timed(w.name()+"/delete", func() error { return l.delete(ctx) })
+	return b.timed(s, w.name()+"/delete", func() error { return l.delete(ctx) })
 }
 
 func prepare(ctx context.Context, s *sandbox.Sandbox, f fixture.Fixture, namespace string) error {

@@ -97,11 +97,9 @@ func (b *bench) phase(ctx context.Context, s *sandbox.Sandbox, name string, pid 
 	first := pid()
 	used, usageErr := usageOf(first)
 	sent, auditErr := auditedRequests(s)
-	began := time.Now()
-	if err := errors.Join(usageErr, auditErr, work()); err != nil {
+	if err := errors.Join(usageErr, auditErr, b.timed(s, name, work)); err != nil {
 		return err
 	}
-	b.samples.add(name+"/seconds", time.Since(began).Seconds())
 	if pid() != first {
 		used = usage{}
 	}
@@ -117,12 +115,24 @@ func (b *bench) phase(ctx context.Context, s *sandbox.Sandbox, name string, pid 
 	return errors.Join(usageErr, auditErr)
 }
 
-// timed records only how long some work takes.
-func (b *bench) timed(name string, work func() error) error {
+// timed records how long some work takes, and the processor time that it costs the API servers.
+func (b *bench) timed(s *sandbox.Sandbox, name string, work func() error) error {
+	before, err := serverSeconds(s)
+	if err != nil {
+		return err
+	}
 	began := time.Now()
 	if err := work(); err != nil {
 		return err
 	}
 	b.samples.add(name+"/seconds", time.Since(began).Seconds())
-	return nil
+	after, err := serverSeconds(s)
+	b.samples.add(name+"/server-cpu-seconds", after-before)
+	return err
+}
+
+func serverSeconds(s *sandbox.Sandbox) (float64, error) {
+	control, controlErr := usageOf(s.Control.PID)
+	target, targetErr := usageOf(s.Target.PID)
+	return control.cpuSeconds + target.cpuSeconds, errors.Join(controlErr, targetErr)
 }

@@ -19,7 +19,7 @@ func measureOneAndOne(ctx context.Context, b *bench) error {
 		if err != nil {
 			return err
 		}
-		if err := b.timed(name, func() error { return l.create(ctx) }); err != nil {
+		if err := b.timed(s, name, func() error { return l.create(ctx) }); err != nil {
 			return err
 		}
 		b.samples.add(name+"/backend-requests", total(s.OneAndOne.Control))

@@ -87,7 +87,12 @@ func (p *peer) PID() int { return p.cmd.Process.Pid }
 
 func (p *peer) Start(ctx context.Context) error {
 	p.cmd = exec.CommandContext(ctx, p.binary, "--remove-managed-fields", "--certs-dir=", "--metrics-bind-address=127.0.0.1:0", "--health-probe-bind-addr=127.0.0.1:0")
-	p.cmd.Env, p.cmd.Stderr = []string{"KUBECONFIG=" + p.kubeconfig}, os.Stderr
+	log, err := os.Create(filepath.Join(filepath.Dir(p.kubeconfig), "peer.log"))
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	p.cmd.Env, p.cmd.Stderr = []string{"KUBECONFIG=" + p.kubeconfig}, log
 	return p.cmd.Start()
 }
 

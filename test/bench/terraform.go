@@ -57,7 +57,7 @@ resource "google_compute_global_forwarding_rule" "rule" {
 			{"terraform/gcp-teardown", func() error { return workspace.Destroy(ctx, allAtOnce) }},
 		} {
 			before := total(s.GCP.Control)
-			if err := b.timed(step.name, step.work); err != nil {
+			if err := b.timed(s, step.name, step.work); err != nil {
 				return err
 			}
 			b.samples.add(step.name+"/backend-requests", total(s.GCP.Control)-before)

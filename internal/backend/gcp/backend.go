@@ -51,7 +51,7 @@ func section(spec *traffic.ClusterProviderConfigSpec) *engine.Section {
 }
 
 func open(ctx context.Context, settings engine.Settings) (engine.Session, error) {
-	client, err := settings.Network.Client(ctx, rest.Pacing{RequestsPerMinute: requestsPerMinute, Scope: projectOf, Pause: pauseFor})
+	client, err := settings.Network.Client(ctx, rest.Pacing{RequestsPerMinute: requestsPerMinute, Scope: quotaOf, Pause: pauseFor})
 	if err != nil {
 		return nil, err
 	}

@@ -228,9 +228,12 @@ func collectionPath(project, collection string) string {
 	return "projects/" + url.PathEscape(project) + "/global/" + collection
 }
 
-// projectOf names the quota that a request counts against.
-func projectOf(request *http.Request) string {
+// quotaOf names the quota that a request counts against. Each project has one for reads and one for writes.
+func quotaOf(request *http.Request) string {
 	_, path, _ := strings.Cut(request.URL.Path, "/projects/")
 	project, _, _ := strings.Cut(path, "/")
-	return project
+	if request.Method == http.MethodGet || strings.HasSuffix(path, "/listNetworkEndpoints") {
+		return project + "/reads"
+	}
+	return project + "/writes"
 }
