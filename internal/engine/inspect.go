@@ -132,6 +132,12 @@ func (p assumingPointer[P, O, W]) Referents(ctx context.Context, key Key, parame
 	return referents, err
 }
 
+// A Vetter is a Client that refuses some specs only when it comes to write them.
+type Vetter[P any] interface {
+	// Vet returns that refusal, and sends nothing.
+	Vet(request Request[P]) error
+}
+
 // A Plan is what the provider would do for a resource.
 type Plan struct {
 	// Action is empty if Err says that it could not be told.
@@ -249,6 +255,11 @@ func (s *subject[P, O, W]) foresee(ctx context.Context, i *Inspector, plan *Plan
 	}
 	if err != nil || v.action == ActionNothing || v.action == ActionConflict {
 		return v, err
+	}
+	if vetter, ok := s.client.(Vetter[P]); ok && (v.differs() || v.action != ActionUpdate) {
+		if err := vetter.Vet(Request[P]{Key: s.key(s.name()), Mark: s.mark, Want: v.want, Secrets: v.secrets}); err != nil {
+			return nil, err
+		}
 	}
 	if _, points := s.client.(Pointer[P]); points {
 		s.client = assumingPointer[P, O, W]{s.client, i, s.connection}

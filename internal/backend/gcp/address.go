@@ -6,6 +6,7 @@ import (
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
 type (
@@ -23,6 +24,7 @@ var GlobalAddress = define(&kind[address, observedAddress]{
 	},
 	labelled: true,
 	align:    alignAddress,
+	check:    checkAddress,
 	describe: func(_ *Object, body wire.Object, remote *engine.Remote[address, observedAddress]) error {
 		remote.Address = body.Text("address")
 		if remote.Observation.Status == "RESERVING" {
@@ -38,6 +40,14 @@ var GlobalAddress = define(&kind[address, observedAddress]{
 		return nil
 	},
 })
+
+// checkAddress finds at once what would otherwise show only after a replacement has given up the IP.
+func checkAddress(a *address, _ engine.Secrets) error {
+	if ip, _, ok := parseIP(ptr.Deref(a.Address, "")); ok && ip.Is4() && ptr.Deref(a.IPVersion, "") == "IPV6" {
+		return fault.Invalid.Errorf("ipVersion is IPV6, but %s is an IPv4 address: remove one of them", ip)
+	}
+	return nil
+}
 
 func alignAddress(want, have *address) {
 	if want.Address != nil && sameIP(*want.Address, ptr.Deref(have.Address, "")) {

@@ -33,6 +33,11 @@ func (c *client[P, O]) Create(ctx context.Context, request engine.Request[P]) (e
 	return c.write(ctx, call{method: http.MethodPost, path: collectionPath(request.Location, c.kind.Collection), body: body})
 }
 
+func (c *client[P, O]) Vet(request engine.Request[P]) error {
+	_, err := c.insertBody(request)
+	return err
+}
+
 func (c *client[P, O]) insertBody(request engine.Request[P]) (wire.Object, error) {
 	body := wire.Encode(request.Want)
 	// An insert drops labels, or for Private Service Connect fails on them.
@@ -131,6 +136,12 @@ func (c *client[P, O]) put(link wire.Link, request engine.Request[P], live wire.
 		return call{}, err
 	}
 	want := wire.Encode(request.Want)
+	if len(request.Changed) == 0 {
+		// Only the mark is due. Our defaults and our order of sets would show in the former owner's plan.
+		description := want["description"]
+		want = wire.Encode(&modelled)
+		want["description"] = description
+	}
 	if err := c.complete(want, live, request); err != nil {
 		return call{}, err
 	}
