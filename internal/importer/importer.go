@@ -40,6 +40,9 @@ type Object struct {
 	Mark string
 	// ObserveOnly and Orphan carry over a source's own limits on management.
 	ObserveOnly, Orphan bool
+
+	// existing is set if a resource stands for the object already.
+	existing *existing
 }
 
 // A Batch is what one command found.
@@ -107,10 +110,14 @@ func (b *Batch) dropDuplicates() {
 }
 
 func (b *Batch) resource(o *Object, manage bool) document.Object {
-	if o.Location != "" && (!o.Kind.OnCluster() || o.Location != o.Namespace) {
+	externalName, namesLocation := o.ExternalName, o.Location != "" && (!o.Kind.OnCluster() || o.Location != o.Namespace)
+	if o.existing != nil {
+		externalName, namesLocation = o.existing.externalName, o.existing.namesLocation
+	}
+	if namesLocation {
 		document.Set(o.Parameters, o.Kind.LocationPath, o.Location)
 	}
-	annotations := document.Object{meta.AnnotationKeyExternalName: o.ExternalName}
+	annotations := document.Object{meta.AnnotationKeyExternalName: externalName}
 	spec := document.Object{"forProvider": o.Parameters}
 	switch {
 	case !manage:
@@ -119,6 +126,8 @@ func (b *Batch) resource(o *Object, manage bool) document.Object {
 		spec["managementPolicies"] = []any{"Observe", "Create", "Update", "LateInitialize"}
 	}
 	switch {
+	case o.existing != nil && o.existing.owns:
+		b.Notef(o.Origin, "the resource %s/%s manages it already, and applying this replaces that resource's spec and policies", o.Namespace, o.Name)
 	case manage && o.Mark == "":
 		annotations[traffic.AnnotationAdopt] = "true"
 	case manage:

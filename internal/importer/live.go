@@ -15,6 +15,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	gcp "github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
+	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/catalog"
 	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
@@ -44,6 +45,8 @@ type Search struct {
 	// Project and TargetNamespace replace the usual locations.
 	Project, TargetNamespace string
 	AllNamespaces            bool
+	// Resources returns the managed resources that exist already.
+	Resources func(ctx context.Context, kind *catalog.Kind, namespace string) []traffic.Managed
 	// Listed is called, from any goroutine, after each kind.
 	Listed func()
 }
@@ -83,6 +86,7 @@ func FromBackends(ctx context.Context, inspector *engine.Inspector, search Searc
 		}
 	}
 
+	b.recognise(ctx, search, options)
 	resources := b.Resources(options)
 	refusals, _ := parallel.Map(resources, func(resource document.Object) (error, error) {
 		return catalog.Of(document.Get[string](resource, "kind")).Admit(ctx, runtime.DeepCopyJSON(resource), nil), nil

@@ -146,7 +146,7 @@ func (b *Batch) carryOver(m source.Manifest, o *Object, unmapped ...string) erro
 	}
 	// Older groups call their cluster-scoped config ProviderConfig, and give no kind.
 	config := xpv2.ProviderConfigReference{Kind: cmp.Or(document.Get[string](spec, "providerConfigRef.kind"), traffic.ClusterProviderConfigKind), Name: document.Get[string](spec, "providerConfigRef.name")}
-	if config.Name != "" && (config.Name != "default" || config.Kind != traffic.ClusterProviderConfigKind) {
+	if config.Name != "" && config != defaultConfig {
 		o.Config = config
 	}
 

@@ -19,6 +19,13 @@ func tidy(o *Object) {
 		}
 	case "BackendService":
 		tidyService(o)
+	case "LoadBalancer":
+		if p["persistence"] != true {
+			delete(p, "persistenceTime")
+		}
+		if p["healthCheckTest"] == "NONE" {
+			delete(p, "healthCheckInterval")
+		}
 	case "HealthCheck":
 		dropIfOff(p, "logConfig", "enable")
 		for _, probe := range p {

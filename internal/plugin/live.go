@@ -55,7 +55,8 @@ target cluster, unless --target-namespace or -A says otherwise.`,
 		if err != nil {
 			return err
 		}
-		inspector, err := credentials.inspector(preview.NewWorld(reader), streams.In)
+		world := preview.NewWorld(reader)
+		inspector, err := credentials.inspector(world, streams.In)
 		if err != nil {
 			return err
 		}
@@ -64,7 +65,8 @@ target cluster, unless --target-namespace or -A says otherwise.`,
 		progress := newProgress(streams.Err)
 		progress.showf("Listing the backends")
 		var listed atomic.Int64
-		search.Namespace, search.Listed = namespace, func() { progress.showf("Listed %s", count(int(listed.Add(1)), "kind")) }
+		search.Namespace, search.Resources = namespace, world.Resources
+		search.Listed = func() { progress.showf("Listed %s", count(int(listed.Add(1)), "kind")) }
 		batch, resources, err := importer.FromBackends(cmd.Context(), inspector, search, options)
 		if progress.clear(); err != nil {
 			return errors.New(withAdvice(err.Error()))

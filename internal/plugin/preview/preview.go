@@ -41,7 +41,9 @@ type Change struct {
 }
 
 // Quiet reports whether there is nothing to tell about the resource.
-func (c Change) Quiet() bool { return c.Action == engine.ActionNothing && len(c.Differences) == 0 }
+func (c Change) Quiet() bool {
+	return c.Action == engine.ActionNothing && len(c.Differences) == 0 && !c.Adopt
+}
 
 // Changes returns a change for each managed resource of the manifests, in their
 // order. It calls done, from any goroutine, as each is finished.

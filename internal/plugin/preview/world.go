@@ -3,7 +3,9 @@ package preview
 import (
 	"context"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -68,6 +70,11 @@ func (w *World) shelf(ctx context.Context, kind *catalog.Kind, namespace string)
 		}
 		return s
 	})
+}
+
+// Resources returns those of a kind and namespace, or none if the caller may not list them.
+func (w *World) Resources(ctx context.Context, kind *catalog.Kind, namespace string) []traffic.Managed {
+	return slices.Collect(maps.Values(w.shelf(ctx, kind, namespace).resources))
 }
 
 // known returns the resources that may hold an object which the manifests name.
