@@ -43,6 +43,7 @@ type controller[P, O, W any] struct {
 	queue      queue
 	// memories maps a resource's NamespacedName to its *memory.
 	memories sync.Map
+	relief   relief
 }
 
 func (d *Definition[P, O, W]) start(ctx context.Context, e *Engine) error {
@@ -54,7 +55,7 @@ func (d *Definition[P, O, W]) start(ctx context.Context, e *Engine) error {
 	if err != nil {
 		return err
 	}
-	launch := sync.OnceFunc(func() { _ = e.manager.Add(running) }) // It fails only once the manager is stopping.
+	launch := sync.OnceFunc(func() { _ = e.manager.Add(c.relief.around(running)) }) // It fails only once the manager is stopping.
 	return errors.Join(
 		running.Watch(source.Func(func(_ context.Context, q queue) error {
 			c.queue = q
@@ -112,7 +113,10 @@ func (c *controller[P, O, W]) Reconcile(ctx context.Context, request reconcile.R
 		c.forget(request.NamespacedName)
 		return reconcile.Result{}, c.engine.untrackUsage(ctx, cached)
 	}
-	return c.newPass(cached, m).run(ctx, c.reconciler, request)
+	p, ended := c.newPass(cached, m), func() {}
+	p.entered = sync.OnceFunc(func() { ended = c.relieve() })
+	defer func() { ended() }()
+	return p.run(ctx, c.reconciler, request)
 }
 
 func (c *controller[P, O, W]) newPass(cached traffic.ManagedOf[P, O], m *memory) *pass[P, O, W] {

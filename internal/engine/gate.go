@@ -5,6 +5,9 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
+
+	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
 const (
@@ -13,6 +16,9 @@ const (
 	minSlots = 2
 	// timeoutsWhenHung in a row mean that the backend is not answering at all.
 	timeoutsWhenHung = 3
+	// retryGap spaces the retries on a connection that fails or throttles, up to maxRetryLine ahead.
+	retryGap     = 20 * time.Millisecond
+	maxRetryLine = 2 * time.Minute
 )
 
 // errParked ends a pass that will be woken when it can go on. It is never shown.
@@ -29,6 +35,8 @@ type gate struct {
 	places   map[*memory]*list.Element
 	timeouts int
 	timeout  error
+	// lastRetry is the latest turn that spread has given out.
+	lastRetry time.Time
 }
 
 // newGate admits about as many resources as the rate limit serves in five seconds.
@@ -97,6 +105,19 @@ func (g *gate) report(err error) {
 	} else {
 		g.timeouts = 0
 	}
+}
+
+// spread lengthens the delay after a fault of the backend while many resources
+// have one. Each keeping to its own would take a core from other connections.
+func (g *gate) spread(err error, delay time.Duration) time.Duration {
+	if class := fault.Of(err); class != fault.Throttled && class != fault.Unknown && class != fault.Unavailable {
+		return delay
+	}
+	g.lock.Lock()
+	defer g.lock.Unlock()
+	turn := min(max(time.Until(g.lastRetry), 0)+retryGap, maxRetryLine)
+	g.lastRetry = time.Now().Add(turn)
+	return max(delay, turn)
 }
 
 // crowded reports whether any resource waits for a slot.

@@ -128,6 +128,8 @@ func (p *pass[P, O, W]) next(asked reconcile.Result) reconcile.Result {
 		return reconcile.Result{RequeueAfter: time.Millisecond}
 	case p.wait > 0:
 		return reconcile.Result{RequeueAfter: p.wait}
+	case p.err != nil && p.connection != nil:
+		return reconcile.Result{RequeueAfter: p.connection.gate.spread(p.err, m.backOff(p.err))}
 	case p.err != nil:
 		return reconcile.Result{RequeueAfter: m.backOff(p.err)}
 	case asked.RequeueAfter == 0 && !asked.IsZero():

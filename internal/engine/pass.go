@@ -32,7 +32,9 @@ type pass[P, O, W any] struct {
 	retried bool
 	// inLine means that the pass waits for a slot.
 	inLine bool
-	events []event.Event
+	// entered is called each time that the pass has a slot.
+	entered func()
+	events  []event.Event
 
 	round
 }
@@ -108,6 +110,9 @@ func (p *pass[P, O, W]) enter() error {
 	// A resource that serves traffic goes before those that wait to be created.
 	err := p.memory.gate.enter(p.memory, isReady(p.resource) && !p.deleting())
 	p.inLine = errors.Is(err, errParked)
+	if err == nil {
+		p.entered()
+	}
 	return err
 }
 
