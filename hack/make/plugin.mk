@@ -3,7 +3,7 @@ PLUGIN_DIR ?= $(HOME)/.local/bin
 .PHONY: install-plugin bench-plugin terraform-import
 
 install-plugin: ## Install kubectl traffic and its completion into PLUGIN_DIR.
-	go build -o "$(PLUGIN_DIR)/kubectl-traffic" ./cmd/kubectl-traffic
+	go build -ldflags '-s -w' -o "$(PLUGIN_DIR)/kubectl-traffic" ./cmd/kubectl-traffic
 	ln -sf kubectl-traffic "$(PLUGIN_DIR)/kubectl_complete-traffic"
 
 bench-plugin: ## Time each command of the plugin.

@@ -108,6 +108,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 	forms := map[string]func(string) string{
 		"CRLF":            crlf,
+		"CR":              func(text string) string { return strings.ReplaceAll(text, "\n", "\r") },
 		"byte-order mark": func(text string) string { return "\ufeff" + text },
 		"PowerShell":      utf16(unicode.LittleEndian),
 		"big-endian":      utf16(unicode.BigEndian),

@@ -31,14 +31,14 @@ type File struct {
 
 // Open reads a file, or standard input for "-".
 func Open(path string, stdin io.Reader) (*File, error) {
-	name, reader := "standard input", stdin
+	name, reader := nameOf(path), stdin
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
 			return nil, err
 		}
 		defer file.Close()
-		name, reader = path, file
+		reader = file
 	}
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(reader, unicode.BOMOverride(transform.Nop)), maxSize+1))
 	switch {
@@ -49,7 +49,18 @@ func Open(path string, stdin io.Reader) (*File, error) {
 	case bytes.IndexByte(text, 0) >= 0 && !bytes.HasPrefix(text, []byte("PK")):
 		return nil, fmt.Errorf("%s is not text: save it as UTF-8, or as UTF-16 with a byte-order mark", name)
 	}
+	if !bytes.Contains(text, []byte("\n")) {
+		// YAML takes a lone CR for a line end, but the splitter of documents does not.
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
 	return &File{Name: name, Text: text}, nil
+}
+
+func nameOf(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return path
 }
 
 // A Manifest is one Kubernetes object of a file.
@@ -83,7 +94,7 @@ func Manifests(paths []string, recursive bool, stdin io.Reader) ([]Manifest, err
 		}
 	}
 	if len(manifests) == 0 {
-		return nil, fmt.Errorf("there is no Kubernetes object in %s", strings.Join(paths, ", "))
+		return nil, fmt.Errorf("there is no Kubernetes object in %s", nameOf(strings.Join(paths, ", ")))
 	}
 	return manifests, nil
 }

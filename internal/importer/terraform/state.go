@@ -103,7 +103,7 @@ func malformed(file *source.File) error {
 func storedInstances(resources []upjet.ResourceStateV4) []instance {
 	var instances []instance
 	for _, resource := range resources {
-		if resource.Mode != string(tfjson.ManagedResourceMode) {
+		if resource.Mode == string(tfjson.DataResourceMode) {
 			continue
 		}
 		for _, stored := range resource.Instances {
@@ -144,7 +144,7 @@ func shownInstances(module *tfjson.StateModule) []instance {
 	}
 	var instances []instance
 	for _, resource := range module.Resources {
-		if resource == nil || resource.Mode != tfjson.ManagedResourceMode {
+		if resource == nil || resource.Mode == tfjson.DataResourceMode {
 			continue
 		}
 		instances = append(instances, instance{
