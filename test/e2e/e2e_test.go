@@ -19,6 +19,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/internal/sandbox"
 	"github.com/provider-traffic/provider-traffic/internal/sim/control"
+	"github.com/provider-traffic/provider-traffic/test/fixture"
 	"github.com/provider-traffic/provider-traffic/test/harness"
 )
 
@@ -103,12 +104,21 @@ func testLateActivation(t *testing.T, p *platform) {
 			}
 		}
 	}
-	if metrics := scrape(t); !strings.Contains(metrics, "destinationrule") || strings.Contains(metrics, "globaladdress") {
-		t.Errorf("the controllers are not those of the active kinds:\n%s", metrics)
+	if metrics := scrape(t); !strings.Contains(metrics, "Kind=DestinationRule") || strings.Contains(metrics, "Kind=GlobalAddress") {
+		t.Errorf("the started kinds are not the active ones:\n%s", metrics)
 	}
 
 	// The pod is never started again, so this process must pick the kinds up.
 	p.activate(t, backends[1:]...)
+	harness.Eventually(t, func() error {
+		metrics := scrape(t)
+		for _, f := range fixture.All() {
+			if !strings.Contains(metrics, fmt.Sprintf("exists{gvk=%q}", f.GroupVersionKind())) {
+				return fmt.Errorf("%s has not started", f.Kind)
+			}
+		}
+		return nil
+	})
 	address := harness.NewNamespace(t, p.Sandbox).ApplyOne(`
 apiVersion: gcp.traffic.m.crossplane.io/v1alpha1
 kind: GlobalAddress

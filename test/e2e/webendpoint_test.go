@@ -50,7 +50,7 @@ spec:
   balancer: {oneandone: {datacenter: DE, serverIps: [192.0.2.10]}}
   mesh: {gateway: {service: gateway, namespace: istio-system}, version: v1}`)
 		for patch, want := range map[string]string{
-			"host: other.example.com":                         "spec.host: Invalid value: \"other.example.com\": cannot be changed",
+			"host: other.example.com":                         "the certificate is issued for it",
 			"providerConfigRef: {name: other}":                "says where the objects are",
 			"balancer: {oneandone: {datacenter: US}}":         "a balancer cannot move",
 			"balancer: null":                                  "gives up the address",
