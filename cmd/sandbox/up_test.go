@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -29,13 +30,18 @@ func TestUp(t *testing.T) {
 
 	dir := t.TempDir()
 	up := exec.CommandContext(t.Context(), binary, "up", "--dir", dir, "--no-controllers")
-	up.Stdout, up.Stderr = t.Output(), t.Output()
+	up.Stderr = t.Output()
+	progress, err := up.StdoutPipe()
+	harness.Must(t, err)
 	harness.Must(t, up.Start())
+	// The sandbox bounds its own start, which a busy machine can stretch past any wait of ours.
+	for lines := bufio.NewScanner(progress); lines.Scan() && !strings.Contains(lines.Text(), "The sandbox is up"); {
+		t.Log(lines.Text())
+	}
 	var env sandbox.Env
-	harness.Eventually(t, func() error {
-		text, err := os.ReadFile(filepath.Join(dir, "env.json"))
-		return errors.Join(err, json.Unmarshal(text, &env))
-	})
+	text, err := os.ReadFile(filepath.Join(dir, "env.json"))
+	harness.Must(t, err)
+	harness.Must(t, json.Unmarshal(text, &env))
 
 	for _, simulator := range []sandbox.Endpoint{env.GCP, env.Rancher, env.OneAndOne} {
 		root := strings.Join(strings.Split(simulator.URL, "/")[:3], "/")
