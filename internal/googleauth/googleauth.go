@@ -118,7 +118,7 @@ func (t explainRefusals) RoundTrip(request *http.Request) (*http.Response, error
 	if err != nil || response.StatusCode < http.StatusMultipleChoices {
 		return response, err
 	}
-	defer response.Body.Close() //nolint:errcheck // The body was only read.
+	defer response.Body.Close()
 	var body struct {
 		Error json.RawMessage `json:"error"`
 	}

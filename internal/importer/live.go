@@ -164,7 +164,7 @@ func (b *Batch) addFound(kind *catalog.Kind, found engine.Found, search Search, 
 	}
 	if found.Err != nil {
 		b.Notef(o.Origin, "skipped: %v", found.Err)
-		return nil
+		return nil //nolint:nilerr // The note reports it, and the other objects are still imported.
 	}
 	if kind.LocationPath != "" {
 		document.Drop(o.Parameters, kind.LocationPath)

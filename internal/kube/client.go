@@ -136,9 +136,11 @@ func (c *client[P, O]) Delete(ctx context.Context, key engine.Key, live *Object)
 	var reply wireObject
 	err := c.do(ctx, call{method: http.MethodDelete, namespace: live.Namespace, name: live.Name, body: func(string) any { return options }}, &reply)
 	switch {
-	case err != nil && !c.isGone(ctx, err, live.Name, key.Deleting):
+	case err != nil && c.isGone(ctx, err, live.Name, key.Deleting):
+		return engine.Result[Object]{Gone: true}, nil
+	case err != nil:
 		return engine.Result[Object]{}, err
-	case err != nil, reply.Kind == "Status" && string(reply.Status) == `"`+metav1.StatusSuccess+`"`:
+	case reply.Kind == "Status" && string(reply.Status) == `"`+metav1.StatusSuccess+`"`:
 		return engine.Result[Object]{Gone: true}, nil
 	case reply.Metadata.UID != live.UID:
 		return engine.Result[Object]{}, errUnreadable

@@ -46,7 +46,7 @@ func TestBadManifests(t *testing.T) {
 		{"spec:\n  host", "sepc:\n  host", "input:4: DestinationRule reviews: sepc: unknown field"},
 		{"kind: DestinationRule", "Kind: DestinationRule", "document 1: it has no kind"},
 		{"apiVersion: networking", "apiVersoin: networking", "document 1: it has no apiVersion"},
-		{"to: {name: books}", "to: {nmae: books}", "input:27: Object books-route: spec.forProvider.manifest.spec.to.nmae: unknown field"},
+		{"to: {name: books}", "to: {naem: books}", "input:27: Object books-route: spec.forProvider.manifest.spec.to.naem: unknown field"},
 		{"termination: edge", "termination: passthrough", "input:28: Object books-route: spec.forProvider.manifest.spec.tls: "},
 		{"  deletionPolicy", "  deletePolicy", "input:17: Object books-route: spec.deletePolicy: unknown field"},
 		{"[{port: 5432}]", "[{prot: 5432}]", "input:50: HealthCheck probe: spec.forProvider.tcpHealthCheck[0].prot: unknown field"},

@@ -43,7 +43,7 @@ func (a *API) Send(ctx context.Context, method, path string, body any) ([]byte, 
 	}
 	request.Header = http.Header{"Accept": {"application/json"}, "Content-Type": {"application/json"}, "User-Agent": {"provider-traffic"}}
 	maps.Copy(request.Header, a.Header)
-	reply, err := a.Client.Do(request) //nolint:bodyclose // ReadReply closes it.
+	reply, err := a.Client.Do(request)
 	if err != nil {
 		return nil, Cause(err)
 	}

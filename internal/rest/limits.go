@@ -50,7 +50,7 @@ func ReadReply(reply *http.Response) ([]byte, error) {
 	if read, ok := reply.Body.(readBody); ok {
 		return read.content, nil
 	}
-	defer reply.Body.Close() //nolint:errcheck // All has been read.
+	defer reply.Body.Close()
 	ctx, limit := reply.Request.Context(), int64(MaxObjectBytes)
 	if ctx.Value(listKey{}) != nil {
 		limit = MaxPageBytes

@@ -52,7 +52,7 @@ func steadyFaults() map[layer][]control.Fault {
 	}
 	faults := map[layer][]control.Fault{}
 	for _, backend := range backends() {
-		faults[backend] = append(own[backend.name],
+		faults[backend] = append(slices.Clone(own[backend.name]),
 			control.Fault{Kind: control.LostReply, Match: writes, Probability: 0.08},
 			control.Fault{Kind: control.Status, Status: http.StatusTooManyRequests, RetryAfter: 1, Probability: 0.003},
 			control.Fault{Kind: control.Status, Status: http.StatusInternalServerError, Probability: 0.015},

@@ -77,7 +77,7 @@ spec: {forProvider: {}}
 		return errors.Join(missing...)
 	})
 
-	p.GCP.Control.RemoveFault(throttling)
+	p.GCP.RemoveFault(throttling)
 	for _, resource := range []*harness.Resource{endpoint, rule, secret} {
 		resource.Delete()
 	}

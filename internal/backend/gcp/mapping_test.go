@@ -55,7 +55,7 @@ func TestMapping(t *testing.T) {
 }
 
 // plain reaches the client inside one that extends it.
-func (c *client[P, O]) plain() *client[P, O] { return c }
+func (c *client[P, O]) plain() *client[P, O] { return c } //nolint:unused // checkMapping calls it through a generic interface.
 
 // notInBody lists the fields that a body leaves to other calls.
 var notInBody = []string{"labels", "endpoint", "securityPolicy", "edgeSecurityPolicy"}

@@ -9,7 +9,7 @@ import (
 func TestPortRange(t *testing.T) {
 	for text, want := range map[string]string{
 		"443": "443-443", "080": "80-80", "80-90": "80-90", "1-65535": "1-65535",
-		"": "", "0": "", "65536": "", "90-80": "", "80-": "", "-80": "", "1-2-3": "", "+80": "", " 80": "",
+		"": "", "0": "", "65536": "", "90-80": "", "80-": "", "-80": "", "1-2-3": "", "+80": "", "80 - 90": "",
 	} {
 		if got, ok := portRange(text); ok != (want != "") || (ok && got != want) {
 			t.Errorf("portRange(%q) = %q, %t, want %q", text, got, ok, want)

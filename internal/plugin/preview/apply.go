@@ -118,7 +118,8 @@ func (w *World) merge(ctx context.Context, m source.Manifest, namespace string) 
 		return a, m.Fault(errors.New("the cluster does not have this kind: install the provider and activate the kind"))
 	}
 	a.object = wanted.Object
-	live, err := shelf.stored[m.GetName()], error(nil)
+	var err error
+	live := shelf.stored[m.GetName()]
 	if live != nil {
 		if a.object, err = threeWayMerge(wanted, live); err != nil {
 			return a, m.Fault(err)

@@ -29,10 +29,10 @@ func normalizeRule(d *draft) error {
 		return d.invalid("target", "A global forwarding rule must have a target.")
 	}
 	var err error
-	switch {
-	case d.call.verb == "setTarget":
+	switch d.call.verb {
+	case "setTarget":
 		err = checkRetarget(d)
-	case d.call.verb == "patch":
+	case "patch":
 		err = checkRulePatch(d)
 	default:
 		err = normalizeNewRule(d)

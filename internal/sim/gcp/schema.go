@@ -117,7 +117,7 @@ func (v validator) conformText(value string, s *schema, field string) (any, erro
 	err := s.checkText(field, value)
 	if err != nil && (value == "" || s.Enum != nil && v.dropInvalidEnums) {
 		// Clients spell "unset" as "", as in the scheme of a Private Service Connect rule.
-		return nil, nil //nolint:nilerr,nilnil // A JSON null is the result.
+		return nil, nil
 	}
 	return value, err
 }
