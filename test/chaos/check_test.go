@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -226,16 +225,29 @@ func (l *life) checkObject(ctx context.Context, listed remoteObject, hidden []st
 	for _, field := range hidden {
 		unstructured.RemoveNestedField(pattern, strings.Split(field, ".")...)
 	}
-	// An object that was created late, or again, lacks what an edit would have emptied or left idle.
-	if pattern["persistence"] == false {
-		delete(pattern, "persistence_time")
-	}
-	maps.DeleteFunc(pattern, func(field string, want any) bool { return cmp.Equal(want, []any{}) && object.Fields[field] == nil })
+	excuseUnset(pattern, object.Fields)
 	text, err := json.Marshal(pattern)
 	if err != nil {
 		return err
 	}
 	return fixture.Match(object.Fields, string(text))
+}
+
+// excuseUnset lets an object that was created late, or again, lack what an edit would have emptied or left idle.
+func excuseUnset(pattern, fields fixture.Document) {
+	if pattern["persistence"] == false {
+		delete(pattern, "persistence_time")
+	}
+	for name, want := range pattern {
+		if inner, isMap := want.(fixture.Document); isMap && len(inner) > 0 {
+			held, _ := fields[name].(fixture.Document)
+			if excuseUnset(inner, held); len(inner) == 0 {
+				delete(pattern, name)
+			}
+		} else if fields[name] == nil && (want == false || cmp.Equal(want, []any{})) {
+			delete(pattern, name)
+		}
+	}
 }
 
 // evidence shows the first few resources that broke a guarantee, and what the provider wrote about them.
