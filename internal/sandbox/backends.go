@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"io"
+	"log"
 	"net"
 	"net/http"
 	"strings"
@@ -89,6 +91,8 @@ func (s *Sandbox) serve(server *http.Server, accept func(*http.Server, net.Liste
 		return "", err
 	}
 	server.ReadHeaderTimeout = time.Minute
+	// A client that is killed during a handshake is no news.
+	server.ErrorLog = log.New(io.Discard, "", 0)
 	context.AfterFunc(s.lifetime, func() { _ = server.Close() })
 	s.running.Go(func() { s.end(accept(server, listener)) })
 	return listener.Addr().String(), nil
