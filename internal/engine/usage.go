@@ -74,7 +74,8 @@ func (e *Engine) untrackUsage(ctx context.Context, user client.Object) error {
 		return nil
 	}
 	meta.RemoveFinalizer(&usage, resource.ProviderConfigUsageFinalizer)
-	return client.IgnoreNotFound(e.patchUsage(ctx, usageKey(user), map[string]map[string][]string{"metadata": {"finalizers": usage.Finalizers}}))
+	patch := map[string]metadataPatch{"metadata": {Finalizers: &usage.Finalizers, ManagedFields: untracked}}
+	return client.IgnoreNotFound(e.patchUsage(ctx, usageKey(user), patch))
 }
 
 func (e *Engine) patchUsage(ctx context.Context, key types.NamespacedName, patch any) error {
