@@ -128,9 +128,9 @@ func (p *pass[P, O, W]) saveMetadata(ctx context.Context) error {
 	after := metav1.ObjectMeta{Annotations: map[string]string{}, Finalizers: slices.Clone(p.stored.Finalizers)}
 	maps.Copy(after.Annotations, p.stored.Annotations)
 	for _, key := range ownAnnotations {
-		switch value := p.resource.GetAnnotations()[key]; {
-		case value == p.annotated[key]:
-		case value == "":
+		switch value := p.resource.GetAnnotations()[key]; value {
+		case p.annotated[key]:
+		case "":
 			patch.Annotations[key] = nil
 			delete(after.Annotations, key)
 		default:

@@ -81,7 +81,7 @@ func (s *session) send(ctx context.Context, c call, reply any) error {
 	if err != nil {
 		return err
 	}
-	response, err := s.http.Do(request)
+	response, err := s.http.Do(request) //nolint:bodyclose // ReadReply closes it.
 	if err != nil {
 		return rest.Cause(err)
 	}
