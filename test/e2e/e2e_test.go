@@ -161,7 +161,10 @@ func testUpgrade(t *testing.T, p *platform) {
 	composed := p.composed(t, namespace.Name)
 	before := p.writes()
 
+	p.upgraded = time.Now()
 	p.installProvider(t, secondVersion)
+	p.in(t, system).Resource("apps/v1", "Deployment", p.pod.deployment).AwaitGone()
+	p.pod.stop()
 	p.runProvider(t, secondVersion)
 	if version := run(t, p.pod.command(t, "--version")); !strings.Contains(version, secondVersion) {
 		t.Errorf("--version says %q", version)
@@ -205,7 +208,9 @@ func testPermissions(t *testing.T, p *platform) {
 			t.Errorf("%s has no request of the provider's ServiceAccount", cluster.AuditLog)
 		}
 		for _, request := range requests {
-			if request.ResponseStatus.Code == http.StatusForbidden && request.Annotations["authorization.k8s.io/decision"] == "forbid" {
+			// Crossplane takes the old pod's permissions away while it is stopping.
+			handover := request.StageTimestamp.After(p.upgraded) && request.StageTimestamp.Before(p.pod.started)
+			if !handover && request.ResponseStatus.Code == http.StatusForbidden && request.Annotations["authorization.k8s.io/decision"] == "forbid" {
 				t.Errorf("%s %s was forbidden", request.Verb, request.RequestURI)
 			}
 		}
@@ -214,6 +219,7 @@ func testPermissions(t *testing.T, p *platform) {
 
 type auditEvent struct {
 	Verb, RequestURI string
+	StageTimestamp   time.Time
 	User             struct{ Username string }
 	ResponseStatus   struct{ Code int }
 	Annotations      map[string]string

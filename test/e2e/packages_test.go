@@ -38,6 +38,10 @@ const (
 	functionName  = "crossplane-contrib-function-go-templating"
 	firstVersion  = "v0.1.0"
 	secondVersion = "v0.2.0"
+
+	// providerName is what Crossplane calls the Configuration's dependency. Under
+	// any other name, an upgrade can make it install a second copy.
+	providerName = "platform-provider-traffic"
 )
 
 var backends = []string{"istio", "openshift", "gcp", "rancher", "oneandone"}
@@ -60,16 +64,15 @@ func (p *platform) publish(t testing.TB, version string) []string {
 }
 
 // installProvider installs or upgrades the package as docs/install.md says.
-func (p *platform) installProvider(t testing.TB, version string) *harness.Resource {
+func (p *platform) installProvider(t testing.TB, version string) {
 	applyFiles(t, p.Control, "cluster/runtime-config.yaml")
 	apply(t, p.Control, fmt.Sprintf(`
 apiVersion: %s
 kind: Provider
-metadata: {name: provider-traffic}
+metadata: {name: %s}
 spec:
   package: %s/provider-traffic:%s
-  runtimeConfigRef: {name: provider-traffic}`, packagesAPI, repositories, version))
-	return p.clusterObject(t, packagesAPI, "Provider", "provider-traffic")
+  runtimeConfigRef: {name: provider-traffic}`, packagesAPI, providerName, repositories, version))
 }
 
 // activate applies the backends' policies and waits for their CRDs.

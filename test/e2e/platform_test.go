@@ -11,6 +11,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -34,6 +35,8 @@ type platform struct {
 	providerArgs []string
 	pod          *pod
 	scratch      harness.Namespace
+	// upgraded is when the upgrade of the provider was asked for.
+	upgraded time.Time
 }
 
 // start returns a platform on which no package is installed yet.

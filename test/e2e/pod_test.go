@@ -17,6 +17,7 @@ import (
 	"slices"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -36,16 +37,18 @@ const metricsAddress = "127.0.0.1:8082"
 
 // A pod is the provider's container, run as a kubelet would run it.
 type pod struct {
+	deployment string
 	spec       corev1.PodSpec
 	root       string
 	entrypoint string
 	pid        int
+	started    time.Time
 	stop       func()
 }
 
 // deployment waits until Crossplane asks for so many replicas of a version.
 func (p *platform) deployment(t testing.TB, version string, replicas int) *appsv1.Deployment {
-	revision := currentRevision(p.clusterObject(t, packagesAPI, "Provider", "provider-traffic"), version)
+	revision := currentRevision(p.clusterObject(t, packagesAPI, "Provider", providerName), version)
 	handle := p.in(t, system).Resource("apps/v1", "Deployment", revision)
 	handle.AwaitMatch(fmt.Sprintf("spec: {replicas: %d}", replicas))
 	var deployment appsv1.Deployment
@@ -53,13 +56,11 @@ func (p *platform) deployment(t testing.TB, version string, replicas int) *appsv
 	return &deployment
 }
 
-// runProvider replaces the running pod with that of a version's Deployment.
+// runProvider starts the pod of a version's Deployment.
 func (p *platform) runProvider(t testing.TB, version string) {
 	deployment := p.deployment(t, version, 1)
-	if p.pod != nil {
-		p.pod.stop()
-	}
-	p.pod = &pod{spec: deployment.Spec.Template.Spec, root: p.path("image-" + version)}
+	p.awaitGrant(t, deployment)
+	p.pod = &pod{deployment: deployment.Name, spec: deployment.Spec.Template.Spec, root: p.path("image-" + version)}
 	container := p.pod.spec.Containers[0]
 	p.pod.entrypoint = unpack(t, container.Image, p.pod.root).Entrypoint[0]
 
@@ -72,6 +73,7 @@ func (p *platform) runProvider(t testing.TB, version string) {
 
 	cmd := p.pod.command(t, slices.Concat(container.Args, []string{"--metrics-bind-address=" + metricsAddress}, p.providerArgs)...)
 	cmd.Env = append(cmd.Env, "KUBERNETES_SERVICE_HOST="+server.Hostname(), "KUBERNETES_SERVICE_PORT="+server.Port(), "GCE_METADATA_HOST="+registryHost)
+	p.pod.started = time.Now()
 	p.pod.stop = p.spawn(t, "provider-"+version, cmd)
 	p.pod.pid = cmd.Process.Pid
 
@@ -80,7 +82,15 @@ func (p *platform) runProvider(t testing.TB, version string) {
 	}
 	available := `{"status": {"conditions": [{"type": "Available", "status": "True"}]}}`
 	harness.Must(t, p.Control.Status().Patch(t.Context(), deployment, client.RawPatch(types.MergePatchType, []byte(available))))
-	p.clusterObject(t, packagesAPI, "Provider", "provider-traffic").AwaitCondition("Healthy", metav1.ConditionTrue)
+	p.clusterObject(t, packagesAPI, "Provider", providerName).AwaitCondition("Healthy", metav1.ConditionTrue)
+}
+
+// awaitGrant waits for the RBAC manager, so that any later refusal is a missing permission.
+func (p *platform) awaitGrant(t testing.TB, deployment *appsv1.Deployment) {
+	role := "crossplane:provider:" + deployment.Name + ":system"
+	p.clusterObject(t, "rbac.authorization.k8s.io/v1", "ClusterRole", role).AwaitMatch("{}")
+	p.clusterObject(t, "rbac.authorization.k8s.io/v1", "ClusterRoleBinding", role).
+		AwaitMatch("subjects: [{name: " + deployment.Spec.Template.Spec.ServiceAccountName + "}]")
 }
 
 // command runs the entrypoint as the pod's user, and with only the image's files in sight.
