@@ -13,6 +13,8 @@ const (
 	AnnotationAdopt = "traffic.crossplane.io/adopt"
 	// AnnotationBinding holds the resource's Binding as JSON, so that it survives a backup.
 	AnnotationBinding = "traffic.crossplane.io/binding"
+	// AnnotationFirstKeys records the labels and other shared fields of a first create, until status does.
+	AnnotationFirstKeys = "traffic.crossplane.io/first-keys"
 )
 
 // AnnotationMark is the annotation that marks a remote object as ours, on backends that have annotations.

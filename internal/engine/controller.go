@@ -122,6 +122,7 @@ func (c *controller[P, O, W]) Reconcile(ctx context.Context, request reconcile.R
 func (c *controller[P, O, W]) newPass(cached traffic.ManagedOf[P, O], m *memory) *pass[P, O, W] {
 	token, requested := meta.GetReconcileRequest(cached)
 	resource, policy := cached.DeepCopyObject().(traffic.ManagedOf[P, O]), policyOf(cached)
+	resource.CommonStatus().WrittenKeys = recordedKeys(resource.CommonStatus(), resource.GetUID(), resource.GetAnnotations())
 	if policy.create && !policy.update {
 		// The reconciler must let us finish a create. This copy's spec is never stored, and policy still rules.
 		resource.SetManagementPolicies(append(resource.GetManagementPolicies(), xpv2.ManagementActionUpdate))

@@ -37,7 +37,7 @@ type ledger struct {
 }
 
 // ownAnnotations are the only annotations that we write.
-var ownAnnotations = append([]string{traffic.AnnotationBinding, meta.AnnotationKeyExternalName}, createAnnotations...)
+var ownAnnotations = append([]string{traffic.AnnotationBinding, traffic.AnnotationFirstKeys, meta.AnnotationKeyExternalName}, createAnnotations...)
 
 // trim drops from a cached object what is large and never read. We only patch, so nothing is lost.
 func trim(object metav1.Object) {

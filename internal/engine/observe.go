@@ -186,6 +186,7 @@ func (p *pass[P, O, W]) observeAbsent(ctx context.Context, v *verdict[P, O, W]) 
 	if err := p.mayWrite(ctx, v); err != nil {
 		return err
 	}
+	p.stageFirstKeys(v.written)
 	p.step, p.creates = func(ctx context.Context) error { return p.create(ctx, v) }, true
 	return nil
 }

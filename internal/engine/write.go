@@ -174,26 +174,6 @@ func (p *pass[P, O, W]) remove(ctx context.Context, name, difference string, obj
 	return err
 }
 
-// recordAhead stores what no read could tell us if the write's outcome went
-// unrecorded: that a shared key is ours, and that a stamp may no longer be true.
-func (p *pass[P, O, W]) recordAhead(ctx context.Context, v *verdict[P, O, W]) error {
-	news := !containsAll(p.storedStatus.WrittenKeys, v.written)
-	for id, value := range v.secrets {
-		if stamp, stamped := p.storedStatus.SecretStamps[id]; stamped && stamp != p.stamp(value) {
-			delete(p.status().SecretStamps, id)
-			news = true
-		}
-	}
-	if !news {
-		return nil
-	}
-	return p.saveStatus(ctx)
-}
-
-func containsAll(keys, wanted []string) bool {
-	return !slices.ContainsFunc(wanted, func(key string) bool { return !slices.Contains(keys, key) })
-}
-
 func (p *pass[P, O, W]) stampSecrets(v *verdict[P, O, W]) {
 	stamps := map[string]string{}
 	for id, value := range v.secrets {
