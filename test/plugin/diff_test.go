@@ -139,11 +139,14 @@ func TestDiffForeseesWhatTheProviderWillNotSend(t *testing.T) {
 	t.Parallel()
 	namespace := harness.NewNamespace(t, box)
 	for kind, c := range map[string]struct{ forProvider, refusal string }{
-		"URLMap":        {"{}", "cannot route without a default"},
-		"HealthCheck":   {"{}", "cannot probe without a protocol"},
-		"GlobalAddress": {"{address: 10.0.0.1, ipVersion: IPV6}", "is an IPv4 address"},
+		"GlobalDNS":         {"{fqdn: shop.example.com, providerIdRef: {name: absent, policy: {resolution: Optional}}}", "has no provider"},
+		"GlobalDNSProvider": {"{}", "has no DNS service"},
+		"LoadBalancer":      {"{description: " + strings.Repeat("x", 250) + ", rules: [{protocol: TCP, portBalancer: 80, portServer: 80}]}", "shorten it"},
+		"URLMap":            {"{}", "cannot route without a default"},
+		"HealthCheck":       {"{}", "cannot probe without a protocol"},
+		"GlobalAddress":     {"{address: 10.0.0.1, ipVersion: IPV6}", "is an IPv4 address"},
 	} {
-		text := manifest("gcp", kind, namespace.Name, "forProvider: "+c.forProvider)
+		text := manifest(fixture.Of(kind).Backend, kind, namespace.Name, "forProvider: "+c.forProvider)
 		diff(t, text, "-n", namespace.Name).exits(t, 2, c.refusal)
 		namespace.ApplyOne(text).AwaitUnsynced(c.refusal)
 	}

@@ -270,6 +270,13 @@ func sameFields(change preview.Change, before, after document.Object) error {
 			changed[topField(difference.Path)] = true
 		}
 	}
+	// A balancer's duration means nothing once its feature is off.
+	for feature, duration := range map[string]string{"persistence": "persistenceTime", "healthCheckTest": "healthCheckInterval"} {
+		if foreseen[feature] && (before[duration] == nil || after[duration] == nil) {
+			delete(foreseen, duration)
+			delete(changed, duration)
+		}
+	}
 	if fields := cmp.Diff(foreseen, changed); fields != "" {
 		faults = append(faults, fmt.Errorf("other fields changed (-foreseen +changed):\n%s", fields))
 	}

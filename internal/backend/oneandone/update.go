@@ -46,6 +46,11 @@ func (c *client) Update(ctx context.Context, r request, live *Balancer) (result,
 	return c.updateSettings(ctx, r.Want, description, live)
 }
 
+func (c *client) Vet(r request) error {
+	_, err := markedDescription(r.Want.Description, r.Mark)
+	return err
+}
+
 // checkBlocks reports whether a health check rules out a rule for all ports.
 func checkBlocks(check string, rules []v1alpha1.Rule) bool {
 	return check != checkNone && check != checkICMP && slices.ContainsFunc(rules, isAllPorts)

@@ -129,6 +129,11 @@ func newEntryBody(request engine.Request[entryParameters]) (entryBody, error) {
 	}}, nil
 }
 
+func (entryClient) Vet(request engine.Request[entryParameters]) error {
+	_, err := newEntryBody(request)
+	return err
+}
+
 func (c entryClient) Create(ctx context.Context, request engine.Request[entryParameters]) (engine.Result[entry], error) {
 	body, err := newEntryBody(request)
 	if err != nil {

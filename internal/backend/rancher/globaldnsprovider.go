@@ -222,6 +222,11 @@ func block[S, B any](want, have *S, toWire func(*S) *B) **B {
 	return nil
 }
 
+func (providerClient) Vet(request engine.Request[providerParameters]) error {
+	_, err := newProviderBody(request)
+	return err
+}
+
 func (c providerClient) Create(ctx context.Context, request engine.Request[providerParameters]) (engine.Result[provider], error) {
 	body, err := newProviderBody(request)
 	if err != nil {
