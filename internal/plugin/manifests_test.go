@@ -70,6 +70,7 @@ func BenchmarkImportManifests(b *testing.B) {
 			}
 		}
 		b.Run(fmt.Sprintf("%dx%d", size.services, size.routes), func(b *testing.B) {
+			defer reportCPU(b)()
 			for b.Loop() {
 				succeed(b, input.String(), "import", "manifests", "-f", "-")
 			}

@@ -157,6 +157,7 @@ func BenchmarkImportTerraform(b *testing.B) {
 		path := write(b, filepath.Join(b.TempDir(), "terraform.tfstate"), string(text))
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
+			defer reportCPU(b)()
 			for b.Loop() {
 				if got := strings.Count(succeed(b, "", "import", "terraform", path).Out, "\nspec:"); got != copies*perCopy {
 					b.Fatalf("got %d resources, want %d", got, copies*perCopy)

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/provider-traffic/provider-traffic/internal/sim/control"
 	"github.com/provider-traffic/provider-traffic/test/harness"
@@ -107,13 +108,15 @@ func BenchmarkCommands(b *testing.B) {
 				{"tree", 0, []string{"tree"}},
 			} {
 				b.Run(command.name, func(b *testing.B) {
-					before := l.requests()
+					before, busy := l.requests(), time.Duration(0)
 					for b.Loop() {
 						cmd := exec.CommandContext(b.Context(), binary, append(command.args, "-n", l.namespace, "--kubeconfig", box.Env.ControlKubeconfig)...)
 						if output, err := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != command.code {
 							b.Fatalf("%v: %s", err, output)
 						}
+						busy += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 					}
+					b.ReportMetric(float64(busy.Milliseconds())/float64(b.N), "cpu-ms/op")
 					b.ReportMetric(float64(l.requests()-before)/float64(b.N), "backend-requests/op")
 				})
 			}
