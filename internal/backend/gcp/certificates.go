@@ -64,10 +64,10 @@ func checkKeyPair(_ *certificate, secrets engine.Secrets) error {
 	if _, hasKey := secrets[keySecret]; !hasChain || !hasKey {
 		return nil // The certificate is only observed.
 	}
-	if pemkey.In(secrets[chainSecret]) {
+	_, err := keyPair(secrets)
+	if err == nil && pemkey.In(secrets[chainSecret]) {
 		return fault.Invalid.Errorf("cannot upload the certificate of certificateSecretRef: it holds a private key, which every viewer of the project could read; keep the key under another key of the Secret")
 	}
-	_, err := keyPair(secrets)
 	return err
 }
 
