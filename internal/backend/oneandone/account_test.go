@@ -37,7 +37,9 @@ func clientOf(handler http.HandlerFunc) *client {
 		received := httptest.NewRequest(r.Method, r.URL.String(), r.Body)
 		received.Header = r.Header
 		handler(w, received)
-		return w.Result(), nil
+		reply := w.Result()
+		reply.Request = r
+		return reply, nil
 	})
 }
 
