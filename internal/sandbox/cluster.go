@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -172,10 +173,21 @@ func (s *Sandbox) startProxy(c *Cluster) error {
 	if proxy.Transport, err = rest.TransportFor(rest.AnonymousClientConfig(c.Config)); err != nil {
 		return err
 	}
-	c.Proxy = control.New(proxy, control.Options{WriteError: writeStatus})
+	c.Proxy = control.New(replayable(proxy), control.Options{WriteError: writeStatus})
 	address, err := s.serveTLS(c.Proxy)
 	c.providerURL = "https://" + address
 	return err
+}
+
+// replayable lets the transport resend a request that the API server never took.
+// Clients share the proxy's connection, which one client's wrong token closes.
+func replayable(next http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body) // The fault layer holds it in memory.
+		r.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		next.ServeHTTP(w, r)
+	}
 }
 
 func writeStatus(w http.ResponseWriter, r *http.Request, code int, message string) {

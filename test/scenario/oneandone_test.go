@@ -148,6 +148,8 @@ func TestLoadBalancersGetThroughARateLimitAndThenCostOnlyTheList(t *testing.T) {
 	const balancers = 30
 	account := oneandone.New(oneandone.Options{Token: fixture.NewName(), OperationTime: harness.Options().OperationTime})
 	account.SetRateLimit(25, 2*time.Second)
+	// A busy machine may never send 25 requests in one window.
+	harness.Fault(t, account.Control, control.Fault{Kind: control.Status, Status: http.StatusTooManyRequests, RetryAfter: 1, Skip: 25, Count: 1})
 	server := httptest.NewServer(account)
 	t.Cleanup(server.Close)
 	first, namespace := newSubject(t, "LoadBalancer")
