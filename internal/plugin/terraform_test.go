@@ -133,6 +133,33 @@ func FuzzImportTerraform(f *testing.F) {
 	})
 }
 
+func BenchmarkImportLargeObjects(b *testing.B) {
+	repeat := func(n int, format string) string {
+		items := make([]string, n)
+		for i := range items {
+			items[i] = fmt.Sprintf(format, i)
+		}
+		return strings.Join(items, ",")
+	}
+	rules := repeat(200, `{"paths": ["/%d/*"], "service": "projects/p/global/backendServices/shop"}`)
+	routes := repeat(500, `{"match": [{"uri": {"prefix": "/%d"}}], "route": [{"destination": {"host": "shop"}}]}`)
+	for _, c := range []struct{ name, source, input string }{
+		{"terraform/500-routes", "terraform", state("kubernetes_manifest", `{"attributes": {"manifest": {"apiVersion": "networking.istio.io/v1",
+			"kind": "VirtualService", "metadata": {"name": "shop"}, "spec": {"hosts": ["shop"], "http": [`+routes+`]}}}}`)},
+		{"terraform/200-rules", "terraform", state("google_compute_url_map",
+			`{"attributes": {"name": "shop", "project": "p", "path_matcher": [{"name": "all", "path_rule": [`+rules+`]}]}}`)},
+		{"manifests/200-rules", "manifests", `{"apiVersion": "compute.gcp.upbound.io/v1beta2", "kind": "URLMap", "metadata": {"name": "shop"},
+			"spec": {"forProvider": {"defaultService": "shop", "pathMatcher": [{"name": "all", "defaultService": "shop", "pathRule": [` + rules + `]}]}}}`},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			defer reportCPU(b)()
+			for b.Loop() {
+				succeed(b, c.input, "import", c.source, "-f", "-")
+			}
+		})
+	}
+}
+
 // BenchmarkImportTerraform reads copies of the test state's load balancer, each with its own names, laid out as Terraform does.
 func BenchmarkImportTerraform(b *testing.B) {
 	var whole struct{ Resources []json.RawMessage }
