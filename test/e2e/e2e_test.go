@@ -165,6 +165,9 @@ func testUpgrade(t *testing.T, p *platform) {
 	p.installProvider(t, secondVersion)
 	p.in(t, system).Resource("apps/v1", "Deployment", p.pod.deployment).AwaitGone()
 	p.pod.stop()
+	if holder := p.in(t, system).Resource("coordination.k8s.io/v1", "Lease", "crossplane-leader-election-provider-traffic").Field("spec.holderIdentity"); holder != "" {
+		t.Errorf("%s did not release its lease", holder)
+	}
 	p.runProvider(t, secondVersion)
 	if version := run(t, p.pod.command(t, "--version")); !strings.Contains(version, secondVersion) {
 		t.Errorf("--version says %q", version)

@@ -65,7 +65,7 @@ func (p *platform) publish(t testing.TB, version string) []string {
 
 // installProvider installs or upgrades the package as docs/install.md says.
 func (p *platform) installProvider(t testing.TB, version string) {
-	applyFiles(t, p.Control, "cluster/runtime-config.yaml")
+	applyFiles(t, p.Control, "cluster/runtime-config.yaml", "cluster/rbac/lease.yaml")
 	apply(t, p.Control, fmt.Sprintf(`
 apiVersion: %s
 kind: Provider
