@@ -222,7 +222,7 @@ type Operator interface {
 type Finder[P, W any] interface {
 	// Find searches live for the object that carries the mark, and failing that
 	// for one whose presence should stop the settled spec from being created.
-	// While deleting, the spec is not settled.
+	// The mark is zero if no object can carry it. While deleting, the spec is not settled.
 	Find(ctx context.Context, location string, mark Mark, spec *P) (*W, error)
 }
 

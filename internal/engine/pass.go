@@ -165,7 +165,11 @@ func (p *pass[P, O, W]) find(ctx context.Context, spec *P) (*W, error) {
 	if err := p.enter(); err != nil {
 		return nil, err
 	}
-	object, err := finder.Find(ctx, p.binding.Location, p.mark, spec)
+	mark := p.mark
+	if !p.bound {
+		mark = Mark{} // Nothing carries a mark that was never stored.
+	}
+	object, err := finder.Find(ctx, p.binding.Location, mark, spec)
 	return object, p.connection.answered(err)
 }
 

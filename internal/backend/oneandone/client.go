@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -78,10 +79,17 @@ func (c *client) List(ctx context.Context, _ string) ([]*Balancer, string, error
 	return all, "", nil
 }
 
+// plainName is text that a search cannot take for anything else.
+var plainName = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9-]*$`)
+
 // Find returns the balancer with the mark, or else one that has the name.
 func (c *client) Find(ctx context.Context, _ string, mark engine.Mark, spec *parameters) (*Balancer, error) {
-	// The API's own search is not known to cover descriptions, so the whole list comes first.
-	all, pageCount, err := c.summaries(ctx, url.Values{})
+	// The API's own search is not known to cover descriptions, so for a mark the whole list comes first.
+	filter := url.Values{}
+	if mark.IsZero() && plainName.MatchString(spec.Name) {
+		filter.Set("q", spec.Name)
+	}
+	all, pageCount, err := c.summaries(ctx, filter)
 	if err != nil {
 		return nil, err
 	}

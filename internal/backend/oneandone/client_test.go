@@ -61,6 +61,18 @@ func TestAListAtRestIsOneRequest(t *testing.T) {
 	}
 }
 
+func TestCheckingAFreeNameIsOneRequest(t *testing.T) {
+	a := newAccount(t)
+	for i := range 100 {
+		a.AddBalancer(sim.Balancer{Name: fmt.Sprint(i)})
+	}
+	found, err := a.client.Find(t.Context(), "", engine.Mark{}, &parameters{Name: "shop"})
+	must(t, err)
+	if got := a.Counts().Reads; found != nil || got != 1 {
+		t.Errorf("found %+v in %d requests, want nothing in one", found, got)
+	}
+}
+
 func TestFindPrefersTheMarkToTheName(t *testing.T) {
 	a := newAccount(t)
 	spec := web()
