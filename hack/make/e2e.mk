@@ -13,7 +13,7 @@ e2e: e2e-tools ## Install both packages into real Crossplane and test them. Linu
 	go test -tags e2e -count 1 -timeout 30m -v $(TESTFLAGS) ./test/e2e -wait 3m
 
 bench-claims: e2e-tools ## Time create, update and delete of 10 claims, and of CLAIMS.
-	go test -tags e2e -timeout 2h -run '^$$' -bench Claims -benchtime 1x $(TESTFLAGS) ./test/e2e -wait 1h -claims $(CLAIMS)
+	go test -tags e2e -timeout 2h -run '^$$' -bench Claims -benchtime 1x $(TESTFLAGS) ./test/e2e -wait 3m -claims $(CLAIMS)
 
 # The tests have no network, so all that they build is downloaded here.
 e2e-tools: $(tools)

@@ -82,7 +82,9 @@ spec: {host: web-%[3]d.%[2]s.example.com, service: {name: web, port: %[4]d}}`, p
 	} {
 		var watched unstructured.UnstructuredList
 		watched.SetGroupVersionKind(phase.kind)
-		events, err := phase.cluster.Watch(b.Context(), &watched, client.InNamespace(namespace))
+		// A watch from the latest version fails if the server's cache of an idle kind lags.
+		cached := &client.ListOptions{Namespace: namespace, Raw: &metav1.ListOptions{ResourceVersion: "0"}}
+		events, err := phase.cluster.Watch(b.Context(), &watched, cached)
 		harness.Must(b, err)
 		started := time.Now()
 		var senders errgroup.Group
@@ -99,6 +101,9 @@ spec: {host: web-%[3]d.%[2]s.example.com, service: {name: web, port: %[4]d}}`, p
 		}
 		done := map[string]bool{}
 		for event := range events.ResultChan() {
+			if event.Type == watch.Error {
+				b.Errorf("the watch failed: %v", event.Object)
+			}
 			if object, ok := event.Object.(*unstructured.Unstructured); ok && phase.done(event.Type, object) {
 				if done[object.GetName()] = true; len(done) == count {
 					break
