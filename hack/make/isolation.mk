@@ -1,4 +1,4 @@
-# Neighbour takes about 15 minutes and needs an idle machine. Failing takes 30.
+# Neighbour takes up to 2 minutes for each of its six cases, and needs an idle machine. Failing takes 30.
 ISOLATION ?= .
 
 .PHONY: isolation

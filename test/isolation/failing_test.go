@@ -51,6 +51,9 @@ func BenchmarkFailing(b *testing.B) {
 	time.Sleep(settlingTime)
 	settled := requests()
 	time.Sleep(countedTime)
+	for i, backend := range backends {
+		b.Logf("%s in all: %+v", kinds[i], backend.Counts())
+	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(settled)/crowdSize, "requests/resource-to-settle")
 	b.ReportMetric(float64(requests()-settled)/crowdSize/float64(countedTime/(5*time.Minute)), "requests/resource/5min")

@@ -20,8 +20,8 @@ import (
 
 const (
 	// sickWindow spans the first timeouts, after which a connection counts as hung.
-	sickWindow    = 60 * time.Second
-	healthyWindow = 15 * time.Second
+	sickWindow    = 40 * time.Second
+	healthyWindow = 6 * time.Second
 	createGap     = 200 * time.Millisecond
 )
 
