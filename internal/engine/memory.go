@@ -2,7 +2,6 @@ package engine
 
 import (
 	"math"
-	"sync/atomic"
 	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -20,7 +19,7 @@ const maxBackOff = 20 * time.Minute
 type memory struct {
 	wake func()
 	// ownWrite is the metadata that we are writing, whose event need not wake us.
-	ownWrite atomic.Pointer[string]
+	ownWrite ownWrites
 	// topics holds the subscriptions, and whether this pass renewed them.
 	topics map[topic]bool
 	// gate is where the resource holds or awaits a slot.

@@ -55,8 +55,7 @@ func (c *controller[P, O, W]) needsPass(name client.ObjectKey, before, after tra
 	if !known {
 		return true
 	}
-	own := m.(*memory).ownWrite.Swap(nil)
-	return edited || own == nil || *own != describeMetadata(after.GetAnnotations(), after.GetFinalizers())
+	return !m.(*memory).ownWrite.explain(describeMetadata(after.GetAnnotations(), after.GetFinalizers())) || edited
 }
 
 func (c *controller[P, O, W]) trackHolder(id resourceID, before, after traffic.Managed, gone bool) {

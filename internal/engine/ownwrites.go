@@ -1,0 +1,36 @@
+package engine
+
+import (
+	"slices"
+	"sync"
+)
+
+// ownWrites holds the metadata that we wrote and whose events have yet to come.
+// A failed create writes twice. If the first event came late and woke the
+// resource, it would fail again at once, and never back off.
+type ownWrites struct {
+	lock    sync.Mutex
+	pending []string
+}
+
+// Store notes a write that is about to be sent, or with nil that it failed.
+func (w *ownWrites) Store(metadata *string) {
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	if metadata != nil {
+		w.pending = append(w.pending, *metadata)
+	} else if len(w.pending) > 0 {
+		w.pending = w.pending[:len(w.pending)-1]
+	}
+}
+
+// explain reports whether an event shows one of the writes. Events come in order.
+func (w *ownWrites) explain(metadata string) bool {
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	i := slices.Index(w.pending, metadata)
+	if w.pending = w.pending[i+1:]; i < 0 || len(w.pending) == 0 {
+		w.pending = nil
+	}
+	return i >= 0
+}
