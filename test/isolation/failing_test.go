@@ -1,6 +1,7 @@
 package isolation
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 	"time"
@@ -48,12 +49,18 @@ func BenchmarkFailing(b *testing.B) {
 		}
 		return total
 	}
-	time.Sleep(settlingTime)
-	settled := requests()
-	time.Sleep(countedTime)
-	for i, backend := range backends {
-		b.Logf("%s in all: %+v", kinds[i], backend.Counts())
+	watch := func(duration time.Duration) {
+		for range duration / time.Minute {
+			time.Sleep(time.Minute)
+			for i, backend := range backends {
+				fmt.Printf("%s %+v  ", kinds[i], backend.Counts())
+			}
+			fmt.Println()
+		}
 	}
+	watch(settlingTime)
+	settled := requests()
+	watch(countedTime)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(settled)/crowdSize, "requests/resource-to-settle")
 	b.ReportMetric(float64(requests()-settled)/crowdSize/float64(countedTime/(5*time.Minute)), "requests/resource/5min")
