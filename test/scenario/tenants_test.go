@@ -51,8 +51,10 @@ func wasNeverAskedAbout(t *testing.T, backend *control.Control, text string) {
 
 func TestOnlyListedNamespacesUseAClusterConfig(t *testing.T) {
 	forEachAccess(t, func(t *testing.T, a access, s *harness.Subject, namespace harness.Namespace) {
-		config := confine(a, namespace)
-		config.Patch(`spec: {allowedNamespaces: ["${namespace}-*", "["]}`)
+		applyCredential(namespace, "value", a.credential)
+		// It must refuse from its first version, as the provider may see the resource before an edit.
+		config := namespace.ApplyOne(`{apiVersion: traffic.m.crossplane.io/v1alpha1, kind: ClusterProviderConfig, metadata: {name: "${namespace}"},
+			spec: {allowedNamespaces: ["${namespace}-*", "["], ` + a.sectionWith("source: "+a.source+", "+clusterSecret) + "}}")
 		s.Create(s.Fixture.Minimal, useClusterConfig)
 		s.AwaitUnsynced("NotAllowed", "allowedNamespaces")
 		wasNeverAskedAbout(t, s.Remote.Control(), s.Ref.Name)
