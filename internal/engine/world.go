@@ -2,9 +2,11 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -75,7 +77,8 @@ type policy struct{ create, update, delete bool }
 
 func policyOf(resource traffic.Managed) policy {
 	policies := resource.GetManagementPolicies()
-	if policies == nil { // The API server has not defaulted it yet.
+	// Nil means that the API server has not defaulted it yet. The resolver is costly, and most resources need none.
+	if policies == nil || slices.Equal(policies, xpv2.ManagementPolicies{xpv2.ManagementActionAll}) {
 		return policy{create: true, update: true, delete: true}
 	}
 	permits := managed.NewManagementPoliciesResolver(true, policies, managed.WithSupportedManagementPolicies(nil))

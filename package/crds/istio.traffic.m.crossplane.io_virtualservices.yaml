@@ -1875,6 +1875,7 @@ spec:
                   type: string
                 type: array
             type: object
+            x-kubernetes-map-type: atomic
         type: object
     served: true
     storage: true

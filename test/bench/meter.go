@@ -31,7 +31,7 @@ func usageOf(pid int) (usage, error) {
 // awaitIdle returns once a process has used next to no processor time for a while.
 func awaitIdle(ctx context.Context, pid int) error {
 	// The provider counts a config's users two seconds after the last change.
-	const quiet, negligible = 2500 * time.Millisecond, 0.05
+	const quiet, negligible = 2500 * time.Millisecond, 0.1
 	for before := -1.0; ; {
 		now, err := usageOf(pid)
 		if err != nil || now.cpuSeconds-before < negligible {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -98,7 +99,7 @@ func (b *bench) withRules(ctx context.Context, c contender, phase string, count,
 		if t.load, err = newLoad(ctx, s, rules(count, namespaces, c.rule)); err != nil {
 			return err
 		}
-		if err := awaitIdle(ctx, t.process.PID()); err != nil {
+		if err := errors.Join(awaitIdle(ctx, t.process.PID()), awaitIdle(ctx, s.Control.PID)); err != nil {
 			return err
 		}
 		if err := b.phase(ctx, s, c.name+"/"+phase, t.process.PID, func() error { return t.create(ctx) }); err != nil || more == nil {

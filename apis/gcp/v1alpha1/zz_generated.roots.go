@@ -58,6 +58,7 @@ type BackendServiceResourceSpec struct {
 }
 
 // BackendServiceResourceStatus is the observed state of the BackendService.
+// +structType=atomic
 type BackendServiceResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 
@@ -141,6 +142,7 @@ type GlobalAddressResourceSpec struct {
 }
 
 // GlobalAddressResourceStatus is the observed state of the GlobalAddress.
+// +structType=atomic
 type GlobalAddressResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 
@@ -225,6 +227,7 @@ type GlobalForwardingRuleResourceSpec struct {
 }
 
 // GlobalForwardingRuleResourceStatus is the observed state of the GlobalForwardingRule.
+// +structType=atomic
 type GlobalForwardingRuleResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 
@@ -317,6 +320,7 @@ type GlobalNetworkEndpointGroupResourceSpec struct {
 }
 
 // GlobalNetworkEndpointGroupResourceStatus is the observed state of the GlobalNetworkEndpointGroup.
+// +structType=atomic
 type GlobalNetworkEndpointGroupResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 
@@ -407,6 +411,7 @@ type HealthCheckResourceSpec struct {
 }
 
 // HealthCheckResourceStatus is the observed state of the HealthCheck.
+// +structType=atomic
 type HealthCheckResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 
@@ -488,6 +493,7 @@ type ManagedSSLCertificateResourceSpec struct {
 }
 
 // ManagedSSLCertificateResourceStatus is the observed state of the ManagedSSLCertificate.
+// +structType=atomic
 type ManagedSSLCertificateResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 
@@ -581,6 +587,7 @@ type SSLCertificateResourceSpec struct {
 }
 
 // SSLCertificateResourceStatus is the observed state of the SSLCertificate.
+// +structType=atomic
 type SSLCertificateResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 
@@ -664,6 +671,7 @@ type TargetHTTPProxyResourceSpec struct {
 }
 
 // TargetHTTPProxyResourceStatus is the observed state of the TargetHTTPProxy.
+// +structType=atomic
 type TargetHTTPProxyResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 
@@ -746,6 +754,7 @@ type TargetHTTPSProxyResourceSpec struct {
 }
 
 // TargetHTTPSProxyResourceStatus is the observed state of the TargetHTTPSProxy.
+// +structType=atomic
 type TargetHTTPSProxyResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 
@@ -828,6 +837,7 @@ type TargetSSLProxyResourceSpec struct {
 }
 
 // TargetSSLProxyResourceStatus is the observed state of the TargetSSLProxy.
+// +structType=atomic
 type TargetSSLProxyResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 
@@ -910,6 +920,7 @@ type TargetTCPProxyResourceSpec struct {
 }
 
 // TargetTCPProxyResourceStatus is the observed state of the TargetTCPProxy.
+// +structType=atomic
 type TargetTCPProxyResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 
@@ -991,6 +1002,7 @@ type URLMapResourceSpec struct {
 }
 
 // URLMapResourceStatus is the observed state of the URLMap.
+// +structType=atomic
 type URLMapResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 

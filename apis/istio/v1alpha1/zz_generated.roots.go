@@ -43,6 +43,7 @@ type DestinationRuleResourceSpec struct {
 }
 
 // DestinationRuleResourceStatus is the observed state of the DestinationRule.
+// +structType=atomic
 type DestinationRuleResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 
@@ -125,6 +126,7 @@ type GatewayResourceSpec struct {
 }
 
 // GatewayResourceStatus is the observed state of the Gateway.
+// +structType=atomic
 type GatewayResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 
@@ -200,6 +202,7 @@ type ServiceEntryResourceSpec struct {
 }
 
 // ServiceEntryResourceStatus is the observed state of the ServiceEntry.
+// +structType=atomic
 type ServiceEntryResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 
@@ -283,6 +286,7 @@ type VirtualServiceResourceSpec struct {
 }
 
 // VirtualServiceResourceStatus is the observed state of the VirtualService.
+// +structType=atomic
 type VirtualServiceResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 

@@ -36,6 +36,7 @@ type LoadBalancerResourceSpec struct {
 }
 
 // LoadBalancerResourceStatus is the observed state of the LoadBalancer.
+// +structType=atomic
 type LoadBalancerResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 

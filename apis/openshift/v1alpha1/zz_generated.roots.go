@@ -37,6 +37,7 @@ type RouteResourceSpec struct {
 }
 
 // RouteResourceStatus is the observed state of the Route.
+// +structType=atomic
 type RouteResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 

@@ -38,6 +38,7 @@ type GlobalDNSResourceSpec struct {
 }
 
 // GlobalDNSResourceStatus is the observed state of the GlobalDNS.
+// +structType=atomic
 type GlobalDNSResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 
@@ -114,6 +115,7 @@ type GlobalDNSProviderResourceSpec struct {
 }
 
 // GlobalDNSProviderResourceStatus is the observed state of the GlobalDNSProvider.
+// +structType=atomic
 type GlobalDNSProviderResourceStatus struct {
 	traffic.ResourceStatus `json:",inline"`
 
