@@ -61,7 +61,7 @@ func main() {
 // saveMemory trades a little processor time, of which the provider uses little, for a smaller heap.
 func saveMemory(profiling bool) {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
+		debug.SetGCPercent(60)
 	}
 	if !profiling {
 		runtime.MemProfileRate = 0

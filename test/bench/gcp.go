@@ -42,11 +42,11 @@ func operationWaves(projects int) float64 {
 	return math.Ceil(float64(ruleCount)/float64(projects)/gcpOperationsAtOnce) * gcpOperationTime.Seconds()
 }
 
-func measureGCPLimits(ctx context.Context, b *bench) error {
-	for _, projects := range []int{10, 1} {
-		name := fmt.Sprintf("provider/gcp-%d", projects)
-		options := sandbox.Options{OperationTime: gcpOperationTime, RateLimit: gcpRequestsPerMinute}
-		err := b.inSandbox(ctx, options, func(ctx context.Context, s *sandbox.Sandbox) error {
+func gcpLimitsOver(projects int) func(context.Context, *bench) error {
+	name := fmt.Sprintf("provider/gcp-%d", projects)
+	options := sandbox.Options{OperationTime: gcpOperationTime, RateLimit: gcpRequestsPerMinute}
+	return func(ctx context.Context, b *bench) error {
+		return b.inSandbox(ctx, options, func(ctx context.Context, s *sandbox.Sandbox) error {
 			l, err := newLoad(ctx, s, forwardingRules(ruleCount, projects))
 			if err != nil {
 				return err
@@ -58,11 +58,7 @@ func measureGCPLimits(ctx context.Context, b *bench) error {
 			b.samples.add(name+"/refused", answered(s.GCP.Control, http.StatusForbidden))
 			return nil
 		})
-		if err != nil {
-			return err
-		}
 	}
-	return nil
 }
 
 func measureGCPAtRest(ctx context.Context, b *bench) error {

@@ -18,7 +18,7 @@ import (
 )
 
 type bench struct {
-	Experiments []string `arg:"" optional:"" help:"The experiments to run. The default is all but kinds."`
+	Experiments []string `arg:"" optional:"" help:"The experiments to run. The default is all but kinds and gcp-one-project."`
 
 	Provider     string   `default:"bin/provider" type:"existingfile" help:"The provider's binary."`
 	ProviderArgs []string `help:"Flags for the provider, such as one that opens its profiler."`
@@ -48,7 +48,8 @@ var experiments = []experiment{
 	{name: "peer", run: lifecycleOf(peerProvider)},
 	{name: "namespaces", run: measureNamespaces},
 	{name: "scale", run: measureScale},
-	{name: "gcp-limits", run: measureGCPLimits},
+	{name: "gcp-limits", run: gcpLimitsOver(10)},
+	{name: "gcp-one-project", run: gcpLimitsOver(1), optional: true},
 	{name: "terraform", run: measureTerraform},
 	{name: "kinds", run: measureKinds, optional: true},
 	{name: "gcp-rest", run: measureGCPAtRest, waits: true},
