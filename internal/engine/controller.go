@@ -106,6 +106,9 @@ func (c *controller[P, O, W]) Reconcile(ctx context.Context, request reconcile.R
 		// Acting on what the resource was before our own write would repeat that write.
 		return reconcile.Result{RequeueAfter: cacheLag}, nil
 	}
+	if wait := m.untilFirstPoll(cached.GetResourceVersion()); wait > 0 {
+		return reconcile.Result{RequeueAfter: wait}, nil
+	}
 	if m.generation != cached.GetGeneration() {
 		m.generation, m.attempts = cached.GetGeneration(), attempts{}
 	}

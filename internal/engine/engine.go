@@ -49,7 +49,7 @@ func Setup(m manager.Manager, kinds []Kind, options Options) error {
 		kinds:   kinds,
 		manager: m,
 		client:  m.GetClient(),
-		// Crossplane grants a provider the core events API only.
+		//nolint:staticcheck,nolintlint // Crossplane grants a provider the core events API only. The linter reports this only on some runs.
 		recorder: event.NewAPIRecorder(m.GetEventRecorderFor("provider-traffic")),
 		secrets:  secretCache{metadata: m.GetCache(), live: m.GetAPIReader()},
 		hub:      hub{subscribers: map[topic]map[*memory]struct{}{}},

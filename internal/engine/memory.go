@@ -44,6 +44,8 @@ type history struct {
 	pendingSince time.Time
 	polls        int
 	nextPoll     time.Time
+	// pace is set while the resource only waits for its operation's first poll.
+	pace *pace
 
 	// intent sums up all that decides our next write. While it stays the same, so does the back-off.
 	intent string

@@ -31,7 +31,20 @@ func (p *pass[P, O, W]) pace(verb traffic.Verb) *pace {
 func (p *pass[P, O, W]) beginOperation(verb traffic.Verb, name string) {
 	p.status().Operation = &traffic.Operation{Verb: verb, Name: name, StartedAt: metav1.Now().Rfc3339Copy()}
 	p.memory.pendingSince, p.memory.polls, p.memory.nextPoll = time.Now(), 0, time.Time{}
-	p.wait = p.pace(verb).delay(0)
+	p.memory.pace = p.pace(verb)
+	p.wait = p.memory.pace.delay(0)
+}
+
+// untilFirstPoll spares a pass that would only wait again. While a pace is
+// still learning, each of many operations is due many times before it is polled.
+func (m *memory) untilFirstPoll(version string) time.Duration {
+	if m.pace != nil && version == m.written {
+		if wait := m.pace.delay(time.Since(m.pendingSince)); wait > 0 {
+			return wait
+		}
+	}
+	m.pace = nil
+	return 0
 }
 
 // followOperation polls the recorded operation when that is due.

@@ -39,6 +39,7 @@ func (p *pass[P, O, W]) run(ctx context.Context, reconciler reconcile.Reconciler
 	}
 
 	if err := errors.Join(err, p.save(ctx)); err != nil {
+		p.memory.pace = nil
 		p.engine.options.Logger.Debug("Cannot save the resource", "resource", p.id().String(), "error", err)
 		return reconcile.Result{RequeueAfter: p.memory.backOff(err)}, nil
 	}
