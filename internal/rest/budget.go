@@ -15,7 +15,7 @@ import (
 const (
 	// maxPause caps the pause that a backend can ask for.
 	maxPause = 10 * time.Minute
-	maxBurst = 50
+	maxBurst = 300
 )
 
 type budgetKey struct{ account, host, scope string }
