@@ -17,7 +17,7 @@ const (
 	// timeoutsWhenHung in a row mean that the backend is not answering at all.
 	timeoutsWhenHung = 3
 	// retryGap spaces the retries on a connection that fails or throttles, up to maxRetryLine ahead.
-	retryGap     = 20 * time.Millisecond
+	retryGap     = 50 * time.Millisecond
 	maxRetryLine = 2 * time.Minute
 )
 
