@@ -159,12 +159,12 @@ func (p *pass[P, O, W]) saveMetadata(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.memory.ownWrite.Store(new(describeMetadata(after.Annotations, after.Finalizers)))
+	p.memory.ownWrite.expect(describeMetadata(after.Annotations, after.Finalizers))
 	err = p.patch(func(reply client.Object) error {
 		return p.engine.client.Patch(ctx, reply, client.RawPatch(types.MergePatchType, body))
 	})
 	if err != nil {
-		p.memory.ownWrite.Store(nil)
+		p.memory.ownWrite.withdraw()
 		return err
 	}
 	p.annotated = maps.Clone(p.resource.GetAnnotations())

@@ -13,13 +13,18 @@ type ownWrites struct {
 	pending []string
 }
 
-// Store notes a write that is about to be sent, or with nil that it failed.
-func (w *ownWrites) Store(metadata *string) {
+// expect notes a write that is about to be sent.
+func (w *ownWrites) expect(metadata string) {
 	w.lock.Lock()
 	defer w.lock.Unlock()
-	if metadata != nil {
-		w.pending = append(w.pending, *metadata)
-	} else if len(w.pending) > 0 {
+	w.pending = append(w.pending, metadata)
+}
+
+// withdraw forgets the last write, which failed.
+func (w *ownWrites) withdraw() {
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	if len(w.pending) > 0 {
 		w.pending = w.pending[:len(w.pending)-1]
 	}
 }

@@ -4,9 +4,10 @@ import "testing"
 
 func TestLateEventsOfOurOwnWritesAreKnownOnce(t *testing.T) {
 	var writes ownWrites
-	for _, metadata := range []*string{new("pending"), new("failed"), new("refused"), nil} {
-		writes.Store(metadata)
+	for _, metadata := range []string{"pending", "failed", "refused"} {
+		writes.expect(metadata)
 	}
+	writes.withdraw()
 	if !writes.explain("pending") || !writes.explain("failed") {
 		t.Error("our own write passed for someone else's")
 	}

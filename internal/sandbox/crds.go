@@ -26,9 +26,9 @@ const (
 	istioModule     = "istio.io/api@v1.32.0"
 	openShiftModule = "github.com/openshift/api@v0.0.0-20260810132456-8f52beb625b5"
 
-	// crdWarmUp is how long an API server delays each create of a new kind by
+	// CRDWarmUp is how long an API server delays each create of a new kind by
 	// two seconds, which would spoil any measurement.
-	crdWarmUp = 5 * time.Second
+	CRDWarmUp = 5 * time.Second
 )
 
 // Istio is the API of the Istio objects on the target cluster.

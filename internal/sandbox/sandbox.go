@@ -171,7 +171,7 @@ func (s *Sandbox) start(ctx context.Context) (err error) {
 	if err := s.startClusters(ctx); err != nil {
 		return err
 	}
-	warm := time.After(crdWarmUp)
+	warm := time.After(CRDWarmUp)
 	if !s.options.NoProvider {
 		fmt.Fprintln(s.options.Progress, "Starting the provider")
 		for range max(1, s.options.Replicas) {

@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"syscall"
-	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -52,9 +51,7 @@ func startPeer(ctx context.Context, b *bench, s *sandbox.Sandbox) (process, erro
 	if err := os.WriteFile(p.kubeconfig, s.Control.ProviderKubeconfig, 0o600); err != nil {
 		return nil, err
 	}
-	// An API server delays creates of a kind that is newer than this.
-	const warmUp = 5 * time.Second
-	if err := sleep(ctx, warmUp); err != nil {
+	if err := sleep(ctx, sandbox.CRDWarmUp); err != nil {
 		return nil, err
 	}
 	return p, p.Start(ctx)
