@@ -8,7 +8,6 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"strings"
 
 	"golang.org/x/oauth2"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
@@ -47,8 +46,7 @@ func section(spec *traffic.ClusterProviderConfigSpec) *engine.Section {
 }
 
 type session struct {
-	http         *http.Client
-	server       string
+	api          rest.API
 	endpoint     string
 	confidential []string
 }
@@ -65,7 +63,8 @@ func open(ctx context.Context, settings engine.Settings) (engine.Session, error)
 	if err != nil {
 		return nil, err
 	}
-	config.UserAgent = manager
+	// This goes beneath the wrappers that fetch credentials.
+	config.Wrap(settings.Network.Instrument)
 	config.Dial = settings.Network.Dial
 	if settings.Network.Guarded {
 		// A proxy would dial on our behalf, out of the guard's sight.
@@ -77,10 +76,8 @@ func open(ctx context.Context, settings engine.Settings) (engine.Session, error)
 	}
 	context.AfterFunc(ctx, func() { utilnet.CloseIdleConnectionsFor(transport) })
 
-	s := &session{server: server, endpoint: server, http: &http.Client{
-		Transport:     transport,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}
+	client := &http.Client{Transport: transport, CheckRedirect: rest.NoRedirects}
+	s := &session{endpoint: server, api: rest.API{Client: client, BaseURL: server, Header: http.Header{"User-Agent": {manager}}, Classify: classify}}
 	if settings.Credentials.Source == traffic.SourceInjectedIdentity {
 		s.endpoint = ownCluster
 	}
@@ -94,7 +91,7 @@ func open(ctx context.Context, settings engine.Settings) (engine.Session, error)
 		if err != nil {
 			return nil, err
 		}
-		s.http.Transport = &oauth2.Transport{Source: tokens, Base: transport}
+		client.Transport = &oauth2.Transport{Source: tokens, Base: transport}
 	}
 	return s, nil
 }
@@ -105,9 +102,7 @@ func serverURL(config *kuberest.Config) (string, error) {
 	if err != nil || server.User != nil || (server.Scheme != "https" && server.Scheme != "http") {
 		return "", fault.Invalid.Errorf("the kubeconfig's server must be an address such as https://host:6443, without a user or password")
 	}
-	usualPort := map[string]string{"https": ":443", "http": ":80"}[server.Scheme]
-	host := strings.TrimSuffix(strings.ToLower(server.Host), usualPort)
-	return (&url.URL{Scheme: server.Scheme, Host: host, Path: strings.TrimRight(server.Path, "/")}).String(), nil
+	return rest.NormalizeEndpoint((&url.URL{Scheme: server.Scheme, Host: server.Host, Path: server.Path}).String()), nil
 }
 
 func googleTokens(ctx context.Context, settings engine.Settings) (oauth2.TokenSource, error) {

@@ -1,8 +1,6 @@
 package kube
 
 import (
-	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,48 +23,9 @@ var (
 	errUnreadable = fault.Unknown.Errorf("the target cluster's reply is not the Kubernetes object that was asked for")
 )
 
-// send returns a successful reply with its body unread. Any other is an error.
-func (s *session) send(ctx context.Context, method, path string, body any) (*http.Response, error) {
-	var payload bytes.Buffer
-	if body != nil {
-		if err := json.NewEncoder(&payload).Encode(body); err != nil {
-			return nil, err
-		}
-	}
-	request, err := http.NewRequestWithContext(ctx, method, s.server+path, &payload)
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("Accept", "application/json")
-	if body != nil {
-		request.Header.Set("Content-Type", "application/json")
-	}
-	metrics.CountRequest(backendName, method)
-	reply, err := s.http.Do(request)
-	if err != nil {
-		return nil, rest.Cause(err)
-	}
-	if reply.StatusCode >= http.StatusMultipleChoices {
-		return nil, refusal(reply)
-	}
-	return reply, nil
-}
-
-// receive decodes and closes a reply's body.
-func receive(reply *http.Response, into any) error {
-	text, err := rest.ReadReply(reply)
-	if err != nil {
-		return err
-	}
-	if json.Unmarshal(text, into) != nil {
-		return errUnreadable
-	}
-	return nil
-}
-
-func refusal(reply *http.Response) error {
+func classify(reply *http.Response, body []byte) error {
 	var status metav1.Status
-	if receive(reply, &status) != nil || status.Kind != "Status" {
+	if json.Unmarshal(body, &status) != nil || status.Kind != "Status" {
 		// Whatever answered, it is not the API server, and its page is not shown.
 		status = metav1.Status{Message: http.StatusText(reply.StatusCode)}
 	}

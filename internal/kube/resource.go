@@ -2,6 +2,7 @@ package kube
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"net/url"
@@ -61,7 +62,7 @@ func (c *collection) send(ctx context.Context, request call) (*http.Response, er
 		if request.body != nil {
 			body = request.body(apiVersion)
 		}
-		reply, err := c.session.send(ctx, request.method, request.path(apiVersion, c.Plural), body)
+		reply, err := c.session.api.Stream(ctx, request.method, request.path(apiVersion, c.Plural), body)
 		if errors.Is(err, errNoPath) {
 			continue
 		}
@@ -76,11 +77,18 @@ func (c *collection) send(ctx context.Context, request call) (*http.Response, er
 func (c *collection) do(ctx context.Context, request call, into any) error {
 	ctx, cancel := context.WithTimeout(ctx, rest.Timeout)
 	defer cancel()
-	reply, err := c.send(ctx, request) //nolint:bodyclose // receive closes it.
+	reply, err := c.send(ctx, request) //nolint:bodyclose // ReadReply closes it.
 	if err != nil {
 		return err
 	}
-	return receive(reply, into)
+	text, err := rest.ReadReply(reply)
+	if err != nil {
+		return err
+	}
+	if json.Unmarshal(text, into) != nil {
+		return errUnreadable
+	}
+	return nil
 }
 
 // object is do for a request that is answered with the named object.
@@ -106,8 +114,8 @@ func (c *collection) isUninstalled(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, rest.Timeout)
 	defer cancel()
 	discover := func(path string, into any) bool {
-		reply, err := c.session.send(ctx, http.MethodGet, path, nil) //nolint:bodyclose // receive closes it.
-		return err == nil && receive(reply, into) == nil
+		text, err := c.session.api.Send(ctx, http.MethodGet, path, nil)
+		return err == nil && json.Unmarshal(text, into) == nil
 	}
 	var groups metav1.APIGroupList
 	if !discover("/apis", &groups) || groups.Kind != "APIGroupList" {

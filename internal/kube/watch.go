@@ -13,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 
-	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/rest"
 )
 
@@ -25,29 +24,31 @@ const (
 
 func (c *collection) List(ctx context.Context, namespace string) ([]*Object, string, error) {
 	var objects []*Object
-	ctx = rest.ForList(ctx)
+	var version string
 	query := url.Values{"limit": {strconv.Itoa(pageSize)}}
-	for range rest.MaxPages {
+	err := rest.ReadPages(ctx, c.Plural, func(ctx context.Context) (bool, error) {
 		var page struct {
 			Kind     string          `json:"kind"`
 			Metadata metav1.ListMeta `json:"metadata"`
 			Items    []wireObject    `json:"items"`
 		}
 		if err := c.do(ctx, call{method: http.MethodGet, namespace: namespace, query: query}, &page); err != nil {
-			return nil, "", err
+			return false, err
 		}
 		if page.Kind != c.Kind+"List" {
-			return nil, "", errUnreadable
+			return false, errUnreadable
 		}
 		for i := range page.Items {
 			objects = append(objects, page.Items[i].compact())
 		}
-		if page.Metadata.Continue == "" {
-			return objects, page.Metadata.ResourceVersion, nil
-		}
+		version = page.Metadata.ResourceVersion
 		query.Set("continue", page.Metadata.Continue)
+		return page.Metadata.Continue != "", nil
+	})
+	if err != nil {
+		return nil, "", err
 	}
-	return nil, "", fault.Invalid.Errorf("the list of %s in %s is over the limit of %d pages", c.Plural, namespace, rest.MaxPages)
+	return objects, version, nil
 }
 
 func (c *collection) Watch(ctx context.Context, namespace, cursor string, report func(object *Object, deleted bool)) (string, error) {

@@ -13,24 +13,31 @@ import (
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
-var defaultPorts = map[string]string{"http": ":80", "https": ":443"}
-
 // An API is a JSON API at one base URL, with one set of credentials.
 type API struct {
 	Client  *http.Client
 	BaseURL string
-	// Header carries the credentials.
+	// Header is added to each request. It carries the credentials, unless the client does.
 	Header http.Header
 	// Classify turns a reply that is no success into an error.
-	Classify func(status int, body []byte) error
+	Classify func(reply *http.Response, body []byte) error
 }
 
 // Endpoint returns the base URL.
 func (a *API) Endpoint() string { return a.BaseURL }
 
 // Send makes one request, with no body if that is nil, and returns the body of a successful reply.
-// It takes a path, never a link from a reply, so the credentials go only to the configured server.
 func (a *API) Send(ctx context.Context, method, path string, body any) ([]byte, error) {
+	reply, err := a.Stream(ctx, method, path, body) //nolint:bodyclose // ReadReply closes it.
+	if err != nil {
+		return nil, err
+	}
+	return ReadReply(reply)
+}
+
+// Stream is Send for a caller that reads and closes the reply itself.
+// It takes a path, never a link from a reply, so the credentials go only to the configured server.
+func (a *API) Stream(ctx context.Context, method, path string, body any) (*http.Response, error) {
 	var payload bytes.Buffer
 	if body != nil {
 		if err := json.NewEncoder(&payload).Encode(body); err != nil {
@@ -47,22 +54,12 @@ func (a *API) Send(ctx context.Context, method, path string, body any) ([]byte, 
 	if err != nil {
 		return nil, Cause(err)
 	}
-	content, err := ReadReply(reply)
-	if err != nil || reply.StatusCode < http.StatusMultipleChoices {
-		return content, err
+	if reply.StatusCode < http.StatusMultipleChoices {
+		return reply, nil
 	}
-	return nil, a.Classify(reply.StatusCode, content)
-}
-
-// BaseURL gives an endpoint one spelling, which ends in the API's version, such as "/v1".
-func BaseURL(endpoint, version string) (string, error) {
-	server, err := url.Parse(endpoint)
-	if err != nil {
-		return "", fault.Invalid.Errorf("cannot use the config's URL: %w", err)
-	}
-	host := strings.TrimSuffix(strings.ToLower(server.Host), defaultPorts[server.Scheme])
-	prefix := strings.TrimSuffix(strings.TrimRight(server.EscapedPath(), "/"), version)
-	return server.Scheme + "://" + host + prefix + version, nil
+	// The status still tells the class if the body cannot be read.
+	content, _ := ReadReply(reply)
+	return nil, a.Classify(reply, content)
 }
 
 // CheckToken refuses credentials that hold more than a token, such as a whole config file.

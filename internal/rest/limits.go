@@ -37,6 +37,18 @@ func ForList(ctx context.Context) context.Context {
 	return context.WithValue(ctx, listKey{}, new(atomic.Int64))
 }
 
+// ReadPages calls readPage, with a context from ForList, until there are no more pages
+// or the list is over the limits. The name says in an error what was being listed.
+func ReadPages(ctx context.Context, name string, readPage func(ctx context.Context) (more bool, err error)) error {
+	ctx = ForList(ctx)
+	for range MaxPages {
+		if more, err := readPage(ctx); err != nil || !more {
+			return err
+		}
+	}
+	return fault.Unknown.Errorf("cannot list %s: it is over the limit of %d pages", name, MaxPages)
+}
+
 // A readBody is a reply's body that has passed the limits already.
 type readBody struct {
 	*bytes.Reader

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/provider-traffic/provider-traffic/internal/fault"
+	"github.com/provider-traffic/provider-traffic/internal/metrics"
 )
 
 // Network holds what a provider config says about reaching a backend.
@@ -29,6 +30,9 @@ type Network struct {
 	Account string
 	// Backend labels metrics.
 	Backend string
+	// BeforeWrite, if set, is called just before each request that is not a GET,
+	// after any wait for a token or the rate limit. Its error stops the request.
+	BeforeWrite func() error
 }
 
 // Metadata and identity services that are not at a link-local address.
@@ -93,8 +97,17 @@ func (n Network) Client(ctx context.Context, pacing Pacing) (*http.Client, error
 	if n.RequestsPerMinute > 0 {
 		pacing.RequestsPerMinute = n.RequestsPerMinute
 	}
-	return &http.Client{
-		Transport:     &pacedTransport{next: transport, network: n, pacing: pacing},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}, nil
+	return &http.Client{Transport: &pacedTransport{next: n.Instrument(transport), network: n, pacing: pacing}, CheckRedirect: NoRedirects}, nil
+}
+
+// NoRedirects is a client's CheckRedirect that keeps credentials from following a redirect.
+func NoRedirects(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+
+// Instrument applies BeforeWrite and counts the requests that pass it. Client
+// does this itself. Other clients must put it beneath everything that can wait.
+func (n Network) Instrument(next http.RoundTripper) http.RoundTripper {
+	return GuardWrites(hookedTransport{next: next, before: func(request *http.Request) error {
+		metrics.CountRequest(n.Backend, request.Method)
+		return nil
+	}}, n.BeforeWrite)
 }

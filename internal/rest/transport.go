@@ -53,7 +53,6 @@ func (t *pacedTransport) RoundTrip(request *http.Request) (*http.Response, error
 
 	ctx, cancel := context.WithTimeout(request.Context(), Timeout)
 	defer cancel()
-	metrics.CountRequest(t.network.Backend, request.Method)
 	reply, err := t.next.RoundTrip(request.WithContext(ctx))
 	if err != nil {
 		return nil, Cause(err)

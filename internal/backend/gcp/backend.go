@@ -6,9 +6,10 @@ package gcp
 import (
 	"cmp"
 	"context"
-	"strings"
+	"net/http"
 	"time"
 
+	"golang.org/x/oauth2"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
@@ -51,6 +52,10 @@ func section(spec *traffic.ClusterProviderConfigSpec) *engine.Section {
 }
 
 func open(ctx context.Context, settings engine.Settings) (engine.Session, error) {
+	baseURL, err := rest.BaseURL(cmp.Or(settings.Endpoint, defaultEndpoint), "/compute/v1")
+	if err != nil {
+		return nil, err
+	}
 	client, err := settings.Network.Client(ctx, rest.Pacing{RequestsPerMinute: requestsPerMinute, Scope: quotaOf, Pause: pauseFor})
 	if err != nil {
 		return nil, err
@@ -59,8 +64,11 @@ func open(ctx context.Context, settings engine.Settings) (engine.Session, error)
 	if err != nil {
 		return nil, fault.Denied.Errorf("%w", err)
 	}
-	endpoint := strings.TrimSuffix(strings.TrimRight(cmp.Or(settings.Endpoint, defaultEndpoint), "/"), "/compute/v1") + "/compute/v1"
-	return &session{http: client, tokens: tokens, endpoint: endpoint}, nil
+	// Google compresses answers only for user agents that say "gzip".
+	agent := http.Header{"User-Agent": {"provider-traffic (gzip)"}}
+	s := &session{api: rest.API{Client: client, BaseURL: baseURL, Header: agent, Classify: classify}, tokens: tokens}
+	client.Transport = &oauth2.Transport{Source: s, Base: client.Transport}
+	return s, nil
 }
 
 // linkTo is a field that refers to one resource of these kinds.

@@ -236,7 +236,7 @@ func TestReferents(t *testing.T) {
 
 func TestEndpointHasOneSpelling(t *testing.T) {
 	t.Parallel()
-	for _, endpoint := range []string{"", "https://compute.googleapis.com", "https://compute.googleapis.com/compute/v1/"} {
+	for _, endpoint := range []string{"", "https://compute.googleapis.com", "https://compute.googleapis.com/compute/v1/", "https://Compute.googleapis.com:443"} {
 		settings := engine.Settings{Secret: testToken}
 		settings.Endpoint, settings.Credentials.Source = endpoint, traffic.SourceAccessToken
 		session, err := open(t.Context(), settings)

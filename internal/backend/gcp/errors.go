@@ -49,6 +49,10 @@ func parseRefusal(status int, body []byte) *refusal {
 	return r
 }
 
+func classify(response *http.Response, body []byte) error {
+	return parseRefusal(response.StatusCode, body).classified()
+}
+
 // failureOf returns the error of a finished operation, if it has one.
 func failureOf(operation *compute.Operation) error {
 	var code, message string

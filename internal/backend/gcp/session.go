@@ -1,7 +1,6 @@
 package gcp
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -23,10 +22,9 @@ import (
 // A session sends requests to Compute Engine. It does without compute.Service,
 // which would link every call of the API into the binary.
 type session struct {
-	http      *http.Client
+	api       rest.API
 	tokens    oauth2.TokenSource
 	lastToken atomic.Pointer[oauth2.Token]
-	endpoint  string
 	addresses addressBook
 }
 
@@ -59,7 +57,17 @@ func (h header) check() error {
 
 var errForeignAnswer = fault.Unknown.Errorf("cannot read the answer: it is not Compute Engine's; check gcp.endpoint and any proxy on the way")
 
-func (s *session) Endpoint() string { return s.endpoint }
+func (s *session) Endpoint() string { return s.api.BaseURL }
+
+// Token remembers each token, so that Confidential can name it.
+func (s *session) Token() (*oauth2.Token, error) {
+	token, err := s.tokens.Token()
+	if err != nil {
+		return nil, fault.Denied.Errorf("cannot sign in to Google: %s", err.Error())
+	}
+	s.lastToken.Store(token)
+	return token, nil
+}
 
 func (s *session) Confidential() []string {
 	if token := s.lastToken.Load(); token != nil {
@@ -77,49 +85,15 @@ type call struct {
 
 // send makes one call and reads the answer into reply.
 func (s *session) send(ctx context.Context, c call, reply any) error {
-	request, err := s.newRequest(ctx, c)
+	path := strings.TrimSuffix("/"+c.path+"?prettyPrint=false&"+c.query.Encode(), "&")
+	body, err := s.api.Send(ctx, c.method, path, c.body)
 	if err != nil {
 		return err
-	}
-	response, err := s.http.Do(request) //nolint:bodyclose // ReadReply closes it.
-	if err != nil {
-		return rest.Cause(err)
-	}
-	body, err := rest.ReadReply(response)
-	if err != nil {
-		return err
-	}
-	if response.StatusCode != http.StatusOK {
-		return parseRefusal(response.StatusCode, body).classified()
 	}
 	if json.Unmarshal(body, reply) != nil {
 		return errForeignAnswer
 	}
 	return nil
-}
-
-func (s *session) newRequest(ctx context.Context, c call) (*http.Request, error) {
-	token, err := s.tokens.Token()
-	if err != nil {
-		return nil, fault.Denied.Errorf("cannot sign in to Google: %s", err.Error())
-	}
-	s.lastToken.Store(token)
-	var body []byte
-	if c.body != nil {
-		if body, err = json.Marshal(c.body); err != nil {
-			return nil, fault.Invalid.Errorf("cannot encode the request: %w", err)
-		}
-	}
-	address := strings.TrimSuffix(s.endpoint+"/"+c.path+"?prettyPrint=false&"+c.query.Encode(), "&")
-	request, err := http.NewRequestWithContext(ctx, c.method, address, bytes.NewReader(body))
-	if err != nil {
-		return nil, fault.Invalid.Errorf("cannot build the request: %w", err)
-	}
-	token.SetAuthHeader(request)
-	request.Header.Set("Content-Type", "application/json")
-	// Google compresses answers only for user agents that say "gzip".
-	request.Header.Set("User-Agent", "provider-traffic (gzip)")
-	return request, nil
 }
 
 // get returns nil if Compute Engine says that this very object does not exist.
@@ -155,26 +129,24 @@ func (s *session) list(ctx context.Context, project, collection string) ([]*Obje
 
 func pages[T any](ctx context.Context, s *session, method, path string) ([]T, error) {
 	var items []T
-	ctx, query := rest.ForList(ctx), url.Values{}
-	for range rest.MaxPages {
+	query := url.Values{}
+	err := rest.ReadPages(ctx, path, func(ctx context.Context) (bool, error) {
 		var page struct {
 			header
 			Items         []T
 			NextPageToken string
 		}
 		if err := s.send(ctx, call{method: method, path: path, query: query}, &page); err != nil {
-			return nil, err
-		}
-		if err := page.check(); err != nil {
-			return nil, err
+			return false, err
 		}
 		items = append(items, page.Items...)
-		if page.NextPageToken == "" {
-			return items, nil
-		}
 		query.Set("pageToken", page.NextPageToken)
+		return page.NextPageToken != "", page.check()
+	})
+	if err != nil {
+		return nil, err
 	}
-	return nil, fault.Unavailable.Errorf("cannot list %s: it is over the limit of %d pages", path, rest.MaxPages)
+	return items, nil
 }
 
 // write makes a call that starts an operation.

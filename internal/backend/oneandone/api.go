@@ -39,7 +39,8 @@ func isNotFound(err error) bool {
 	return ok && r.status == http.StatusNotFound
 }
 
-func classify(status int, body []byte) error {
+func classify(reply *http.Response, body []byte) error {
+	status := reply.StatusCode
 	class, r := fault.ForStatus(status), &refusal{status: status}
 	if json.Unmarshal(body, r) != nil || r.Type == "" {
 		return class.Errorf("the endpoint answered %d %s, and not as the Cloud Panel API does", status, http.StatusText(status))
@@ -70,27 +71,27 @@ func pages[T interface{ id() string }](ctx context.Context, api *rest.API, path 
 	query := url.Values{"per_page": {pageSize}}
 	maps.Copy(query, filter)
 	return func(yield func([]T, error) bool) {
-		ctx, seen, fullPage := rest.ForList(ctx), map[string]bool{}, 0
-		for number := 1; number <= rest.MaxPages; number++ {
+		seen, number, fullPage := map[string]bool{}, 0, 0
+		err := rest.ReadPages(ctx, path, func(ctx context.Context) (bool, error) {
+			number++
 			page, err := send[[]T](ctx, api, http.MethodGet, fmt.Sprintf("%s?%s&page=%d", path, query.Encode(), number), nil)
 			if number > 1 && isNotFound(err) {
-				return
+				return false, nil
 			}
 			if err != nil {
-				yield(nil, fmt.Errorf("cannot list %s: %w", path, err))
-				return
+				return false, fmt.Errorf("cannot list %s: %w", path, err)
 			}
-			size := len(page)
+			short := len(page) < fullPage
+			fullPage = len(page)
 			// Past the end, the last page may come again.
 			page = slices.DeleteFunc(page, func(item T) bool { return seen[item.id()] })
 			for _, item := range page {
 				seen[item.id()] = true
 			}
-			if len(page) == 0 || !yield(page, nil) || size < fullPage {
-				return
-			}
-			fullPage = size
+			return len(page) > 0 && yield(page, nil) && !short, nil
+		})
+		if err != nil {
+			yield(nil, err)
 		}
-		yield(nil, fault.Unknown.Errorf("cannot list %s: it has more than %d pages", path, rest.MaxPages))
 	}
 }

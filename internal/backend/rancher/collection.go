@@ -92,14 +92,13 @@ func (c collection[W, PW]) List(ctx context.Context, _ string) ([]*W, string, er
 
 // list may return more than the filter asks for, since Rancher ignores one that it does not know.
 func (c collection[W, PW]) list(ctx context.Context, filter url.Values) ([]*W, error) {
-	ctx = rest.ForList(ctx)
 	filter.Set("limit", pageSize)
 	// Rancher starts again at the first page when a marker has vanished, so objects can repeat.
 	byID := map[string]*W{}
-	for range rest.MaxPages {
+	err := rest.ReadPages(ctx, c.path, func(ctx context.Context) (bool, error) {
 		content, err := c.Send(ctx, http.MethodGet, c.path+"?"+filter.Encode(), nil)
 		if err != nil {
-			return nil, err
+			return false, err
 		}
 		var page struct {
 			Type       string            `json:"type"`
@@ -110,22 +109,26 @@ func (c collection[W, PW]) list(ctx context.Context, filter url.Values) ([]*W, e
 			} `json:"pagination"`
 		}
 		if json.Unmarshal(content, &page) != nil || page.Type != "collection" {
-			return nil, unexpectedReply("a list")
+			return false, unexpectedReply("a list")
 		}
 		for _, item := range page.Data {
 			w := c.decode(item)
 			byID[PW(w).common().ID] = w
 		}
 		if page.Pagination.Next == "" && (!page.Pagination.Partial || filter.Has("marker")) {
-			return slices.Collect(maps.Values(byID)), nil
+			return false, nil
 		}
 		next, err := url.Parse(page.Pagination.Next)
 		if err != nil || next.Query().Get("marker") == "" {
-			return nil, fault.Unknown.Errorf("cannot list %s: Rancher cut the list short without a marker to go on from", c.path)
+			return false, fault.Unknown.Errorf("cannot list %s: Rancher cut the list short without a marker to go on from", c.path)
 		}
 		filter.Set("marker", next.Query().Get("marker"))
+		return true, nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	return nil, fault.Unknown.Errorf("cannot list %s: there are more than %d pages", c.path, rest.MaxPages)
+	return slices.Collect(maps.Values(byID)), nil
 }
 
 func (c collection[W, PW]) create(ctx context.Context, name string, body any) (engine.Result[W], error) {

@@ -108,7 +108,7 @@ func TestAListIsWholeOrAnError(t *testing.T) {
 	for pagination, want := range map[string]string{
 		`{"partial":true}`: "without a marker",
 		// Only the marker is taken from the link, so each page comes from the configured server.
-		`{"partial":true,"next":"/elsewhere?marker=a"}`: "more than 200 pages",
+		`{"partial":true,"next":"/elsewhere?marker=a"}`: "limit of 200 pages",
 	} {
 		_, _, err := answer(t, 200, `{"type":"collection","data":[],"pagination":`+pagination+`}`).List(t.Context(), "")
 		expectError(t, err, want)

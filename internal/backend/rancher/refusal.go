@@ -47,7 +47,8 @@ func refusedAs(err error, code string) bool {
 	return ok && r.Code == code
 }
 
-func classify(status int, content []byte) error {
+func classify(reply *http.Response, content []byte) error {
+	status := reply.StatusCode
 	r, class := &refusal{status: status}, fault.ForStatus(status)
 	switch {
 	case json.Unmarshal(content, r) != nil || r.Type != "error":
