@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"strings"
 	"time"
 
@@ -16,13 +14,13 @@ import (
 	"golang.org/x/oauth2/google"
 	"google.golang.org/api/impersonate"
 	"google.golang.org/api/option"
+
+	"github.com/provider-traffic/provider-traffic/internal/fault"
+	"github.com/provider-traffic/provider-traffic/internal/rest"
 )
 
-const (
-	// Google's libraries send token requests without a context.
-	tokenTimeout  = 20 * time.Second
-	maxErrorBytes = 64 << 10
-)
+// Google's libraries send token requests without a context.
+const tokenTimeout = 20 * time.Second
 
 // GKE needs the email scope to match a caller with its role bindings.
 var scopes = []string{
@@ -45,27 +43,37 @@ type Credentials struct {
 	Trusted bool
 }
 
-// TokenSource returns tokens for the credentials, renewing them as they expire.
-// Token requests go through transport, and ctx must last as long as the source.
-func TokenSource(ctx context.Context, transport http.RoundTripper, c Credentials) (oauth2.TokenSource, error) {
-	client := &http.Client{
-		Transport:     explainRefusals{transport},
-		Timeout:       tokenTimeout,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+// TokenSource returns tokens for the credentials, renewing them as they expire. The source's
+// errors are fault.Denied for a refusal, and else fault.Unavailable. ctx must last as long as it does.
+func TokenSource(ctx context.Context, network rest.Network, c Credentials) (oauth2.TokenSource, error) {
+	// Asking for a token is a POST, but changes nothing, and reads need one too.
+	network.BeforeWrite = nil
+	client, err := network.Client(ctx, rest.Pacing{})
+	if err != nil {
+		return nil, err
 	}
+	s := &signIn{next: client.Transport}
+	client.Transport, client.Timeout = s, tokenTimeout
 	ctx = context.WithValue(ctx, oauth2.HTTPClient, client)
 	source, err := c.source(ctx)
-	if err != nil || c.Impersonate == "" {
-		return source, err
+	if err != nil {
+		return nil, fault.Denied.Errorf("%w", err)
+	}
+	s.tokens = tokenFunc(func() (*oauth2.Token, error) {
+		token, err := source.Token()
+		s.noteMetadataFailure(err)
+		return token, err
+	})
+	if c.Impersonate == "" {
+		return s, nil
 	}
 	signedIn := *client
-	signedIn.Transport = &oauth2.Transport{Source: source, Base: client.Transport}
+	signedIn.Transport = &oauth2.Transport{Source: s.tokens, Base: s}
 	config := impersonate.CredentialsConfig{TargetPrincipal: c.Impersonate, Scopes: scopes}
-	source, err = impersonate.CredentialsTokenSource(ctx, config, option.WithHTTPClient(&signedIn))
-	if err != nil {
-		return nil, fmt.Errorf("cannot impersonate %s: %w", c.Impersonate, err)
+	if s.tokens, err = impersonate.CredentialsTokenSource(ctx, config, option.WithHTTPClient(&signedIn)); err != nil {
+		return nil, fault.Denied.Errorf("cannot impersonate %s: %w", c.Impersonate, err)
 	}
-	return source, nil
+	return s, nil
 }
 
 func (c Credentials) source(ctx context.Context) (oauth2.TokenSource, error) {
@@ -107,25 +115,4 @@ func fromFile(ctx context.Context, file []byte, trusted bool) (oauth2.TokenSourc
 		return nil, fmt.Errorf("cannot read the Google credentials: %w", err)
 	}
 	return credentials.TokenSource, nil
-}
-
-// explainRefusals turns a refusal into an error that holds only its stated
-// reason. Google's libraries would quote the whole body, whoever sent it.
-type explainRefusals struct{ next http.RoundTripper }
-
-func (t explainRefusals) RoundTrip(request *http.Request) (*http.Response, error) {
-	response, err := t.next.RoundTrip(request)
-	if err != nil || response.StatusCode < http.StatusMultipleChoices {
-		return response, err
-	}
-	defer response.Body.Close()
-	var body struct {
-		Error json.RawMessage `json:"error"`
-	}
-	// OAuth endpoints give a code, and the IAM API an object with a status.
-	var reason struct{ Status string }
-	if json.NewDecoder(io.LimitReader(response.Body, maxErrorBytes)).Decode(&body) == nil && json.Unmarshal(body.Error, &reason) != nil {
-		_ = json.Unmarshal(body.Error, &reason.Status)
-	}
-	return nil, errors.New(strings.TrimSpace(fmt.Sprintf("the credentials were refused: HTTP %d %.40s", response.StatusCode, reason.Status)))
 }

@@ -6,6 +6,7 @@ package kube
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 
@@ -87,9 +88,9 @@ func open(ctx context.Context, settings engine.Settings) (engine.Session, error)
 		}
 	}
 	if settings.Identity != nil {
-		tokens, err := googleTokens(ctx, settings)
+		tokens, err := googleauth.TokenSource(ctx, settings.Network, googleauth.From(*settings.Identity, settings.IdentitySecret, !settings.Restricted))
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("googleIdentity: %w", err)
 		}
 		client.Transport = &oauth2.Transport{Source: tokens, Base: transport}
 	}
@@ -103,27 +104,4 @@ func serverURL(config *kuberest.Config) (string, error) {
 		return "", fault.Invalid.Errorf("the kubeconfig's server must be an address such as https://host:6443, without a user or password")
 	}
 	return rest.NormalizeEndpoint((&url.URL{Scheme: server.Scheme, Host: server.Host, Path: server.Path}).String()), nil
-}
-
-func googleTokens(ctx context.Context, settings engine.Settings) (oauth2.TokenSource, error) {
-	client, err := settings.Network.Client(ctx, rest.Pacing{})
-	if err != nil {
-		return nil, err
-	}
-	tokens, err := googleauth.TokenSource(ctx, client.Transport, googleauth.From(*settings.Identity, settings.IdentitySecret, !settings.Restricted))
-	if err != nil {
-		return nil, fault.Denied.Errorf("googleIdentity: %w", err)
-	}
-	return classifiedTokens{tokens}, nil
-}
-
-// classifiedTokens says that a request without a token was never sent.
-type classifiedTokens struct{ oauth2.TokenSource }
-
-func (t classifiedTokens) Token() (*oauth2.Token, error) {
-	token, err := t.TokenSource.Token()
-	if err != nil {
-		return nil, fault.Unavailable.Errorf("cannot sign in with googleIdentity: %w", rest.Cause(err))
-	}
-	return token, nil
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
-	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/googleauth"
 	"github.com/provider-traffic/provider-traffic/internal/rest"
 )
@@ -60,9 +59,9 @@ func open(ctx context.Context, settings engine.Settings) (engine.Session, error)
 	if err != nil {
 		return nil, err
 	}
-	tokens, err := googleauth.TokenSource(ctx, client.Transport, googleauth.From(settings.Credentials, settings.Secret, !settings.Restricted))
+	tokens, err := googleauth.TokenSource(ctx, settings.Network, googleauth.From(settings.Credentials, settings.Secret, !settings.Restricted))
 	if err != nil {
-		return nil, fault.Denied.Errorf("%w", err)
+		return nil, err
 	}
 	// Google compresses answers only for user agents that say "gzip".
 	agent := http.Header{"User-Agent": {"provider-traffic (gzip)"}}

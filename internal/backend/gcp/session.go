@@ -62,11 +62,10 @@ func (s *session) Endpoint() string { return s.api.BaseURL }
 // Token remembers each token, so that Confidential can name it.
 func (s *session) Token() (*oauth2.Token, error) {
 	token, err := s.tokens.Token()
-	if err != nil {
-		return nil, fault.Denied.Errorf("cannot sign in to Google: %s", err.Error())
+	if err == nil {
+		s.lastToken.Store(token)
 	}
-	s.lastToken.Store(token)
-	return token, nil
+	return token, err
 }
 
 func (s *session) Confidential() []string {
