@@ -1,8 +1,10 @@
 package rest
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -16,6 +18,8 @@ const (
 	// maxPause caps the pause that a backend can ask for.
 	maxPause = 10 * time.Minute
 	maxBurst = 300
+	// limitLifetime is how long a limit is kept after a config last asked for it.
+	limitLifetime = 10 * time.Minute
 )
 
 type budgetKey struct{ account, host, scope string }
@@ -26,47 +30,97 @@ var (
 	budgetsLock sync.Mutex
 )
 
-// A budget paces the requests that count against one quota.
+// A budget paces the requests that count against one quota. Configs that share
+// it may state different limits. A request then counts against its config's limit
+// and all higher ones, so each config keeps to its own and all together to the highest.
 type budget struct {
-	limiter *rate.Limiter
-
-	lock        sync.Mutex
-	perMinute   int
+	lock sync.Mutex
+	// limits are in ascending order.
+	limits      []*limit
 	pausedUntil time.Time
 }
 
-func budgetFor(key budgetKey, perMinute int) *budget {
+type limit struct {
+	perMinute int
+	limiter   *rate.Limiter
+	lastUsed  time.Time
+	// turn is held by the one request that is next to take from the limiter.
+	turn chan struct{}
+}
+
+func budgetFor(key budgetKey) *budget {
 	budgetsLock.Lock()
 	defer budgetsLock.Unlock()
-	// The burst comes out of the rate, so that no minute holds more than perMinute.
-	limit, burst := rate.Inf, min(max(perMinute/5, 1), maxBurst)
-	if perMinute > 0 {
-		limit = rate.Limit(max(perMinute-burst, 1)) / 60
-	}
 	cached, ok := budgets.Get(key)
 	if !ok {
-		cached = &budget{limiter: rate.NewLimiter(limit, burst), perMinute: perMinute}
+		cached = &budget{}
 		budgets.Add(key, cached)
 	}
-	b := cached.(*budget)
-	if b.perMinute != perMinute {
-		b.perMinute = perMinute
-		b.limiter.SetLimit(limit)
-		b.limiter.SetBurst(burst)
-	}
-	return b
+	return cached.(*budget)
 }
 
 // take fails at once during a pause. Otherwise it waits for the request's turn,
 // which is soon, because the engine admits few reconciles to a slow connection.
-func (b *budget) take(ctx context.Context) error {
-	if err := b.paused(); err != nil {
+func (b *budget) take(ctx context.Context, perMinute int) error {
+	if err := b.paused(); err != nil || perMinute <= 0 {
 		return err
 	}
-	if err := b.limiter.Wait(ctx); err != nil {
+	if err := takeFromAll(ctx, b.limitsFrom(perMinute)); err != nil {
 		return throttled(time.Second)
 	}
 	return b.paused()
+}
+
+// limitsFrom returns the limit of perMinute and the higher ones.
+func (b *budget) limitsFrom(perMinute int) []*limit {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	b.limits = slices.DeleteFunc(b.limits, func(l *limit) bool { return time.Since(l.lastUsed) > limitLifetime })
+	i, found := slices.BinarySearchFunc(b.limits, perMinute, func(l *limit, n int) int { return cmp.Compare(l.perMinute, n) })
+	if !found {
+		b.limits = slices.Insert(b.limits, i, newLimit(perMinute, b.limits))
+	}
+	b.limits[i].lastUsed = time.Now()
+	return slices.Clone(b.limits[i:])
+}
+
+// newLimit starts with as much of its burst spent as the others have, so that an edit gains none.
+func newLimit(perMinute int, others []*limit) *limit {
+	// The burst comes out of the rate, so that no minute holds more than perMinute.
+	burst := min(max(perMinute/5, 1), maxBurst)
+	limiter := rate.NewLimiter(rate.Limit(max(perMinute-burst, 1))/60, burst)
+	spent := 0
+	for _, other := range others {
+		spent = max(spent, other.limiter.Burst()-int(other.limiter.Tokens()))
+	}
+	limiter.ReserveN(time.Now(), min(spent, burst))
+	return &limit{perMinute: perMinute, limiter: limiter, turn: make(chan struct{}, 1)}
+}
+
+// takeFromAll takes a token from each limit at the same moment. Tokens taken one
+// after another would let requests bunch up behind the last limit and break the first.
+func takeFromAll(ctx context.Context, limits []*limit) error {
+	lowest, higher := limits[0], limits[1:]
+	if len(higher) == 0 {
+		return lowest.limiter.Wait(ctx)
+	}
+	select {
+	case lowest.turn <- struct{}{}:
+		defer func() { <-lowest.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	secondsToToken := (1 - lowest.limiter.Tokens()) / float64(lowest.limiter.Limit())
+	select {
+	case <-time.After(time.Duration(secondsToToken * float64(time.Second))):
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if err := takeFromAll(ctx, higher); err != nil {
+		return err
+	}
+	lowest.limiter.Reserve()
+	return nil
 }
 
 func (b *budget) paused() error {

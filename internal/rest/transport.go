@@ -46,8 +46,8 @@ func (t *pacedTransport) RoundTrip(request *http.Request) (*http.Response, error
 	if t.pacing.Scope != nil {
 		key.scope = t.pacing.Scope(request)
 	}
-	budget := budgetFor(key, t.pacing.RequestsPerMinute)
-	if err := budget.take(request.Context()); err != nil {
+	budget := budgetFor(key)
+	if err := budget.take(request.Context(), t.pacing.RequestsPerMinute); err != nil {
 		return nil, err
 	}
 
