@@ -32,6 +32,8 @@ const (
 	Invalid
 	// Denied is a refusal of the credentials or their permissions.
 	Denied
+	// NoLocation means that the namespace does not exist or is being deleted; nothing changed.
+	NoLocation
 )
 
 // Error is an error with a class.

@@ -67,6 +67,8 @@ func TestOnlyTheAPIServersWordMeansAbsent(t *testing.T) {
 }
 
 func TestRefusalsAreClassified(t *testing.T) {
+	const terminating = `{"kind": "Status", "reason": "Forbidden", "details": {"causes": [{"reason": "NamespaceTerminating"}]},
+  "message": "unable to create new content in namespace shop because it is being terminated"}`
 	status := func(code int, reason, message string) http.HandlerFunc {
 		return answer(code, fmt.Sprintf(`{"kind": "Status", "reason": %q, "message": %q}`, reason, message))
 	}
@@ -80,7 +82,9 @@ func TestRefusalsAreClassified(t *testing.T) {
 		{status(400, "BadRequest", `unknown field "spec.new"`), fault.Invalid, "upgrade it"},
 		{status(422, "Invalid", "key -----BEGIN PRIVATE KEY-----"+token+"-----END PRIVATE KEY----- is immutable"), fault.Invalid, "is immutable"},
 		{status(500, "InternalError", "failed calling webhook"), fault.Unknown, "webhook"},
-		{notFound("namespaces", "shop"), fault.Unavailable, "namespace shop does not exist"},
+		{notFound("namespaces", "shop"), fault.NoLocation, "namespace shop does not exist"},
+		{answer(403, terminating), fault.NoLocation, "namespace shop because it is being terminated"},
+		{status(403, "Forbidden", "no role"), fault.Denied, "no role"},
 		{http.NotFound, fault.Unavailable, "check that it has Istio"},
 		{answer(502, "<html>"+token), fault.Unknown, "Bad Gateway"},
 		{http.RedirectHandler("/elsewhere", http.StatusTemporaryRedirect).ServeHTTP, fault.Unavailable, "307"},
@@ -203,4 +207,15 @@ func TestWatchFollowsItsCursor(t *testing.T) {
 			t.Errorf("ending in %q gave %q, %v, %q", ending, cursor, err, seen)
 		}
 	}
+}
+
+func TestAListWithoutANamespaceCoversTheCluster(t *testing.T) {
+	client := connect(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/apis/networking.istio.io/v1/destinationrules" {
+			t.Errorf("asked for %s", r.URL.Path)
+		}
+		_, _ = io.WriteString(w, `{"kind": "DestinationRuleList"}`)
+	})
+	_, _, err := client.List(t.Context(), "")
+	must(t, err)
 }

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/provider-traffic/provider-traffic/internal/fault"
@@ -54,6 +56,8 @@ func statusError(code int, status *metav1.Status) error {
 		return fault.Stale.Errorf("the target cluster no longer has the version that was being read")
 	case status.Reason == metav1.StatusReasonAlreadyExists:
 		class = fault.Exists
+	case apierrors.HasStatusCause(&apierrors.StatusError{ErrStatus: *status}, corev1.NamespaceTerminatingCause):
+		class = fault.NoLocation
 	case code == http.StatusBadRequest && strings.Contains(message, "unknown field"):
 		message += "; its version of this API lacks the field, so upgrade it or leave the field out"
 	}
@@ -65,7 +69,7 @@ func notFound(status *metav1.Status) error {
 	case status.Reason != metav1.StatusReasonNotFound || details == nil || details.Name == "":
 		return errNoPath
 	case details.Kind == "namespaces":
-		return fault.Unavailable.Errorf("the namespace %s does not exist on the target cluster: create it there", details.Name)
+		return fault.NoLocation.Errorf("the namespace %s does not exist on the target cluster: create it there", details.Name)
 	default:
 		return fmt.Errorf("%w: %w", errNoObject, absent{resource: details.Kind, name: details.Name})
 	}

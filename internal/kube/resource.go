@@ -32,7 +32,7 @@ type collection struct {
 	served atomic.Int64
 }
 
-// A call is one request about a namespace, or about an object in it.
+// A call is one request about a namespace, or about an object in it. A list with no namespace covers all.
 type call struct {
 	method          string
 	namespace, name string
@@ -42,7 +42,11 @@ type call struct {
 }
 
 func (c call) path(apiVersion, plural string) string {
-	path := "/apis/" + apiVersion + "/namespaces/" + url.PathEscape(c.namespace) + "/" + plural
+	path := "/apis/" + apiVersion
+	if c.namespace != "" {
+		path += "/namespaces/" + url.PathEscape(c.namespace)
+	}
+	path += "/" + plural
 	if c.name != "" {
 		path += "/" + url.PathEscape(c.name)
 	}
