@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"net/http"
@@ -19,17 +20,24 @@ import (
 	"github.com/provider-traffic/provider-traffic/internal/rest"
 )
 
-// heapCap is the most that one refused list may hold at a time.
-const heapCap = 400 << 20
+const (
+	// heapCap is the most that one refused list may hold at a time.
+	heapCap = 400 << 20
+	// allocationCap is the most that a list may allocate in all if it is refused while it holds
+	// next to nothing. Decoding a crowded page before refusing it would take more.
+	allocationCap = 32 << 20
+)
 
 // A lister lists one kind of a backend. Page has the verbs for a page's items and its number.
 type lister struct {
 	page string
-	list func(ctx context.Context, url string) error
+	// field is a field of an item that the backend keeps in memory.
+	field string
+	list  func(ctx context.Context, url string) error
 }
 
-func listerOf[P, O, W any](kind *engine.Definition[P, O, W], secret, page string) lister {
-	return lister{page: page, list: func(ctx context.Context, url string) error {
+func listerOf[P, O, W any](kind *engine.Definition[P, O, W], secret, field, page string) lister {
+	return lister{page: page, field: field, list: func(ctx context.Context, url string) error {
 		session, err := kind.Backend.Open(ctx, engine.Settings{
 			Section: engine.Section{Endpoint: url, Credentials: traffic.Credentials{Source: traffic.SourceAccessToken}},
 			Secret:  strings.ReplaceAll(secret, "URL", url),
@@ -46,51 +54,60 @@ func TestAnEndlessListIsRefusedUnderAMemoryCap(t *testing.T) {
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a paging link was followed to another host") }))
 	defer elsewhere.Close()
 	next := `"` + elsewhere.URL + `/next?marker=%[2]d"`
-	const kubeconfig = "{clusters: [{name: c, cluster: {server: URL}}], contexts: [{name: c, context: {cluster: c}}]}"
 
 	for backend, l := range map[string]lister{
-		"kubernetes": listerOf(istio.DestinationRule, kubeconfig, `{"kind": "DestinationRuleList", "items": [%[1]s], "metadata": {"continue": `+next+`}}`),
-		"gcp":        listerOf(gcp.HealthCheck, "token", `{"kind": "compute#healthCheckList", "items": [%[1]s], "nextPageToken": `+next+`}`),
-		"rancher":    listerOf(rancher.GlobalDNS, "token", `{"type": "collection", "data": [%[1]s], "pagination": {"next": `+next+`}}`),
-		"oneandone":  listerOf(oneandone.LoadBalancer, "token", `[%[1]s]`),
+		"kubernetes": listerOf(istio.DestinationRule, kubeconfig("URL"), "spec", `{"kind": "DestinationRuleList", "items": [%[1]s], "metadata": {"continue": `+next+`}}`),
+		"gcp":        listerOf(gcp.HealthCheck, "token", "id", `{"kind": "compute#healthCheckList", "items": [%[1]s], "nextPageToken": `+next+`}`),
+		"rancher":    listerOf(rancher.GlobalDNS, "token", "id", `{"type": "collection", "data": [%[1]s], "pagination": {"next": `+next+`}}`),
+		"oneandone":  listerOf(oneandone.LoadBalancer, "token", "id", `[%[1]s]`),
 	} {
 		for name, c := range map[string]struct {
 			items, padding int
 			refusal        string
+			// grows means that the list piles up objects before it is refused.
+			grows bool
 		}{
 			"short pages":    {items: 1, refusal: "200 pages"},
-			"large objects":  {items: 4, padding: 1 << 20, refusal: "list is over the limit of 128 MiB"},
-			"tiny objects":   {items: 50_000, refusal: "list is over the limit of 128 MiB"},
+			"large objects":  {items: 4, padding: 1 << 20, refusal: "list is over the limit of 128 MiB", grows: true},
+			"tiny objects":   {items: 50_000, refusal: "list is over the limit of 128 MiB", grows: true},
 			"a crowded page": {items: 300_000, refusal: "reply is over the limit of 32 MiB"},
 		} {
 			t.Run(backend+"/"+name, func(t *testing.T) {
 				var pages, heap atomic.Int64
 				server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 					page := pages.Add(1)
-					if page%8 == 0 && c.items > 1 {
-						heap.Store(liveHeap())
+					if c.grows && page%16 == 0 {
+						runtime.GC()
+						heap.Store(int64(memory().HeapAlloc))
 					}
-					items := make([]string, c.items)
-					for i := range items {
-						items[i] = fmt.Sprintf(`{"id":"%d-%d%s"}`, page, i, strings.Repeat("x", c.padding))
+					// The page is streamed, as the server's memory counts too.
+					head, tail, _ := strings.Cut(fmt.Sprintf(l.page, "ITEMS", page), "ITEMS")
+					out, padding := bufio.NewWriter(w), strings.Repeat("x", c.padding)
+					for i := range c.items {
+						_, _ = fmt.Fprintf(out, `%s{"%s":"%d-%d%s"}`, head, l.field, page, i, padding)
+						head = ","
 					}
-					_, _ = fmt.Fprintf(w, l.page, strings.Join(items, ","), page)
+					_, _ = out.WriteString(tail)
+					_ = out.Flush()
 				}))
 				defer server.Close()
+				before := memory().TotalAlloc
 				if err := l.list(t.Context(), server.URL); err == nil || !strings.Contains(err.Error(), c.refusal) {
 					t.Errorf("got %v, want %q", err, c.refusal)
 				}
-				if t.Logf("%d pages, %d MiB held", pages.Load(), heap.Load()>>20); heap.Load() > heapCap {
-					t.Errorf("that is over the cap of %d MiB", heapCap>>20)
+				measure, used, limit := "held", heap.Load(), int64(heapCap)
+				if !c.grows {
+					measure, used, limit = "allocated", int64(memory().TotalAlloc-before), allocationCap
+				}
+				if t.Logf("%d pages, %d MiB %s", pages.Load(), used>>20, measure); used == 0 || used > limit {
+					t.Errorf("want more than nothing and at most %d MiB", limit>>20)
 				}
 			})
 		}
 	}
 }
 
-func liveHeap() int64 {
-	var stats runtime.MemStats
-	runtime.GC()
+func memory() (stats runtime.MemStats) {
 	runtime.ReadMemStats(&stats)
-	return int64(stats.HeapAlloc)
+	return stats
 }
