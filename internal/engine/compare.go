@@ -140,7 +140,7 @@ func (s *subject[P, O, W]) sharedPaths(object document.Object) (paths []string) 
 	return paths
 }
 
-// keepShared copies into want the shared fields that someone else set.
+// keepShared copies into want the shared fields that someone else set and the spec does not name.
 func (s *subject[P, O, W]) keepShared(c *comparison[P], want, have document.Object) (kept bool) {
 	s.eachShared(have, func(parent, key string, value any) {
 		wanted, _ := document.Lookup(want, parent).(document.Object)
@@ -148,6 +148,8 @@ func (s *subject[P, O, W]) keepShared(c *comparison[P], want, have document.Obje
 		case wanted[key] != nil:
 		case slices.Contains(s.status().WrittenKeys, path):
 			c.written = append(c.written, path) // It stays on record until it is gone.
+		case document.Get[document.Object](s.spec, parent)[key] != nil:
+			// The spec asks for its removal, with a value that Settle turns into none.
 		default:
 			document.Ensure(want, parent)[key] = value
 			kept = true

@@ -43,7 +43,8 @@ type Definition[P, O, W any] struct {
 	// under a new name and deleting the old object once nothing uses it.
 	Rotates bool
 	// Shared lists fields that others may set: "labels.*" for each key of a map,
-	// or a single field. The engine keeps a value that it never wrote.
+	// or a single field. The engine keeps a value that it never wrote, unless the
+	// spec names the field, even with a value that Settle drops, such as "".
 	Shared []string
 	// ItemKeys are the fields, besides name, that identify an item of a list for
 	// spec.ignoreFields, such as "group" or "destination".

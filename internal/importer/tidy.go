@@ -35,9 +35,9 @@ func tidy(o *Object) {
 			}
 		}
 	}
-	// These lists are left to others when unset. A copy of an empty one would clear what they add later.
-	for _, field := range []string{"backend", "serverIps", "members"} {
-		if list, ok := p[field].([]any); ok && len(list) == 0 {
+	// These fields are left to others when unset. A copy of an empty one would clear what they add later.
+	for _, field := range []string{"backend", "serverIps", "members", "securityPolicy", "edgeSecurityPolicy", "sslPolicy", "serverTlsPolicy"} {
+		if list, ok := p[field].([]any); ok && len(list) == 0 || p[field] == "" {
 			delete(p, field)
 		}
 	}

@@ -568,8 +568,9 @@ spec:
                     maxLength: 1600
                     type: string
                   edgeSecurityPolicy:
-                    description: Name or link of the Cloud Armor policy that applies
-                      before the cache.
+                    description: |-
+                      Name or link of the Cloud Armor policy that applies before the cache.
+                      When unset, a policy that someone else attached stays. "" removes it.
                     maxLength: 1024
                     type: string
                   enableCdn:
@@ -695,8 +696,9 @@ spec:
                         type: object
                     type: object
                   iap:
-                    description: Identity-Aware Proxy, which signs users in before
-                      they reach a backend.
+                    description: |-
+                      Identity-Aware Proxy, which signs users in before they reach a backend.
+                      When unset, what someone else set up stays. "enabled: false" turns it off.
                     properties:
                       enabled:
                         description: Whether users must sign in.
@@ -1018,7 +1020,9 @@ spec:
                     - UNSPECIFIED
                     type: string
                   securityPolicy:
-                    description: Name or link of the Cloud Armor policy.
+                    description: |-
+                      Name or link of the Cloud Armor policy.
+                      When unset, a policy that someone else attached stays. "" removes it.
                     maxLength: 1024
                     type: string
                   securitySettings:
@@ -1556,8 +1560,9 @@ spec:
                       after it.
                     type: string
                   edgeSecurityPolicy:
-                    description: Name or link of the Cloud Armor policy that applies
-                      before the cache.
+                    description: |-
+                      Name or link of the Cloud Armor policy that applies before the cache.
+                      When unset, a policy that someone else attached stays. "" removes it.
                     type: string
                   enableCdn:
                     description: Whether Cloud CDN caches responses. Defaults to false.
@@ -1636,8 +1641,9 @@ spec:
                         type: object
                     type: object
                   iap:
-                    description: Identity-Aware Proxy, which signs users in before
-                      they reach a backend.
+                    description: |-
+                      Identity-Aware Proxy, which signs users in before they reach a backend.
+                      When unset, what someone else set up stays. "enabled: false" turns it off.
                     properties:
                       enabled:
                         description: Whether users must sign in.
@@ -1826,7 +1832,9 @@ spec:
                     description: The protocol spoken to backends. Defaults to HTTP.
                     type: string
                   securityPolicy:
-                    description: Name or link of the Cloud Armor policy.
+                    description: |-
+                      Name or link of the Cloud Armor policy.
+                      When unset, a policy that someone else attached stays. "" removes it.
                     type: string
                   securitySettings:
                     description: How the load balancer and its backends authenticate

@@ -117,8 +117,9 @@ spec:
                     - DISABLE
                     type: string
                   serverTlsPolicy:
-                    description: Name or link of the policy that authenticates clients,
-                      as for mutual TLS.
+                    description: |-
+                      Name or link of the policy that authenticates clients, as for mutual TLS.
+                      When unset, a policy that someone else attached stays. "" removes it.
                     maxLength: 1024
                     type: string
                   sslCertificates:
@@ -228,8 +229,9 @@ spec:
                         type: object
                     type: object
                   sslPolicy:
-                    description: Name or link of the SSL policy that limits TLS versions
-                      and ciphers.
+                    description: |-
+                      Name or link of the SSL policy that limits TLS versions and ciphers.
+                      When unset, a policy that someone else attached stays. "" removes it.
                     maxLength: 1024
                     type: string
                   tlsEarlyData:
@@ -490,8 +492,9 @@ spec:
                     description: The full URL of the object.
                     type: string
                   serverTlsPolicy:
-                    description: Name or link of the policy that authenticates clients,
-                      as for mutual TLS.
+                    description: |-
+                      Name or link of the policy that authenticates clients, as for mutual TLS.
+                      When unset, a policy that someone else attached stays. "" removes it.
                     type: string
                   sslCertificates:
                     description: |-
@@ -556,8 +559,9 @@ spec:
                         type: object
                     type: object
                   sslPolicy:
-                    description: Name or link of the SSL policy that limits TLS versions
-                      and ciphers.
+                    description: |-
+                      Name or link of the SSL policy that limits TLS versions and ciphers.
+                      When unset, a policy that someone else attached stays. "" removes it.
                     type: string
                   tlsEarlyData:
                     description: Which requests may arrive as TLS 1.3 early data.

@@ -290,8 +290,9 @@ spec:
                         type: object
                     type: object
                   sslPolicy:
-                    description: Name or link of the SSL policy that limits TLS versions
-                      and ciphers.
+                    description: |-
+                      Name or link of the SSL policy that limits TLS versions and ciphers.
+                      When unset, a policy that someone else attached stays. "" removes it.
                     maxLength: 1024
                     type: string
                 type: object
@@ -538,8 +539,9 @@ spec:
                         type: object
                     type: object
                   sslPolicy:
-                    description: Name or link of the SSL policy that limits TLS versions
-                      and ciphers.
+                    description: |-
+                      Name or link of the SSL policy that limits TLS versions and ciphers.
+                      When unset, a policy that someone else attached stays. "" removes it.
                     type: string
                 type: object
                 x-kubernetes-map-type: atomic

@@ -156,15 +156,18 @@ type BackendServiceParameters struct {
 	CustomMetrics []CustomMetric `json:"customMetrics,omitempty"`
 
 	// Identity-Aware Proxy, which signs users in before they reach a backend.
+	// When unset, what someone else set up stays. "enabled: false" turns it off.
 	// +optional
 	IAP *IAP `json:"iap,omitempty"`
 
 	// Name or link of the Cloud Armor policy.
+	// When unset, a policy that someone else attached stays. "" removes it.
 	// +optional
 	// +kubebuilder:validation:MaxLength=1024
 	SecurityPolicy *string `json:"securityPolicy,omitempty" compute:",link=securityPolicies"`
 
 	// Name or link of the Cloud Armor policy that applies before the cache.
+	// When unset, a policy that someone else attached stays. "" removes it.
 	// +optional
 	// +kubebuilder:validation:MaxLength=1024
 	EdgeSecurityPolicy *string `json:"edgeSecurityPolicy,omitempty" compute:",link=securityPolicies"`

@@ -64,11 +64,13 @@ type TargetHTTPSProxyParameters struct {
 	CertificateMap *string `json:"certificateMap,omitempty" compute:",link=certificateMaps"`
 
 	// Name or link of the SSL policy that limits TLS versions and ciphers.
+	// When unset, a policy that someone else attached stays. "" removes it.
 	// +optional
 	// +kubebuilder:validation:MaxLength=1024
 	SSLPolicy *string `json:"sslPolicy,omitempty" compute:",link=sslPolicies"`
 
 	// Name or link of the policy that authenticates clients, as for mutual TLS.
+	// When unset, a policy that someone else attached stays. "" removes it.
 	// +optional
 	// +kubebuilder:validation:MaxLength=1024
 	ServerTLSPolicy *string `json:"serverTlsPolicy,omitempty" compute:",link=serverTlsPolicies"`

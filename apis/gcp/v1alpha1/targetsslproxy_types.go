@@ -58,6 +58,7 @@ type TargetSSLProxyParameters struct {
 	CertificateMap *string `json:"certificateMap,omitempty" compute:",link=certificateMaps"`
 
 	// Name or link of the SSL policy that limits TLS versions and ciphers.
+	// When unset, a policy that someone else attached stays. "" removes it.
 	// +optional
 	// +kubebuilder:validation:MaxLength=1024
 	SSLPolicy *string `json:"sslPolicy,omitempty" compute:",link=sslPolicies"`

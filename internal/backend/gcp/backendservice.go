@@ -33,6 +33,7 @@ var BackendService = define(&kind[service, observedService]{
 		ItemKeys:   []string{"group"},
 		Links:      map[string]engine.Link{"group": linkTo("GlobalNetworkEndpointGroup"), "healthChecks": linksTo("HealthCheck")},
 		Secrets:    serviceSecrets,
+		Shared:     []string{"iap", "securityPolicy", "edgeSecurityPolicy"},
 	},
 	setters: []setter{
 		{field: "securityPolicy", method: "setSecurityPolicy"},
@@ -51,8 +52,9 @@ var BackendService = define(&kind[service, observedService]{
 	fixed: func(want, have *service) []string {
 		return fixedScheme(want.LoadBalancingScheme, have.LoadBalancingScheme)
 	},
-	describe: describeService,
-	complete: completeService,
+	describe:   describeService,
+	complete:   completeService,
+	unsendable: iapWithUnknownSecret,
 })
 
 func serviceSecrets(s *service) []engine.SecretField {
@@ -80,12 +82,26 @@ func describeService(_ *Object, body wire.Object, remote *engine.Remote[service,
 		}
 	}
 	if digest := body.Text("iap", "oauth2ClientSecretSha256"); usesIAP(live) && digest != "" {
-		if digest == engine.Digest("") || digest == engine.Digest(" ") {
+		if isBlankDigest(digest) {
 			digest = ""
 		}
 		remote.SecretDigests = map[string]string{iapSecret: digest}
 	}
 	return nil
+}
+
+func isBlankDigest(digest string) bool {
+	return digest == "" || digest == engine.Digest("") || digest == engine.Digest(" ")
+}
+
+// iapWithUnknownSecret finds an IAP whose OAuth secret we do not hold. Google
+// never returns the secret, and does not say that a PUT without it keeps it.
+func iapWithUnknownSecret(live wire.Object, request engine.Request[service]) string {
+	_, held := request.Secrets[iapSecret]
+	if held || request.Changed.Has("iap") || isBlankDigest(live.Text("iap", "oauth2ClientSecretSha256")) {
+		return ""
+	}
+	return "iap"
 }
 
 // hasCapacity is false for global and regional endpoint groups, whose backends
@@ -151,11 +167,14 @@ func fillTTLs(p *v1alpha1.CDNPolicy) {
 }
 
 func completeService(body, live wire.Object, request engine.Request[service]) error {
-	// The policies have calls of their own. Backends that are not being changed
-	// go back as they came, since they may be another controller's.
+	// The policies have calls of their own. Backends and IAP that are not being
+	// changed go back as they came, since they may be someone else's.
 	kept := []string{"securityPolicy", "edgeSecurityPolicy"}
 	if live != nil && !request.Changed.Has("backend") {
 		kept = append(kept, "backends")
+	}
+	if live != nil && !request.Changed.Has("iap") {
+		kept = append(kept, "iap")
 	}
 	for _, name := range kept {
 		if body[name] = live[name]; body[name] == nil {

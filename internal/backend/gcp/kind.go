@@ -34,6 +34,9 @@ type kind[P, O any] struct {
 	// complete adds what the tags cannot say to the body of an insert or a PUT.
 	// Live is nil for an insert.
 	complete func(body, live wire.Object, request engine.Request[P]) error
+	// unsendable names a top-level field that must stay as it is but cannot be sent
+	// back in full, or returns "". A merge patch without it then takes the PUT's place.
+	unsendable func(live wire.Object, request engine.Request[P]) string
 	// extend wraps the client of a kind that needs further requests.
 	extend func(*client[P, O]) engine.Client[P, O, Object]
 }
@@ -54,7 +57,7 @@ func define[P, O any, PO observation[O]](k *kind[P, O]) *engine.Definition[P, O,
 		k.Fixed = append(k.Fixed, "description")
 	}
 	if k.labelled {
-		k.Shared = []string{"labels.*"}
+		k.Shared = append(k.Shared, "labels.*")
 	}
 	k.Client = func(s engine.Session) engine.Client[P, O, Object] {
 		c := &client[P, O]{session: s.(*session), kind: k, common: common}

@@ -43,6 +43,7 @@ var TargetHTTPSProxy = define(&kind[httpsProxy, observedHTTPSProxy]{
 		Collection: targetHTTPSProxies,
 		Fixed:      []string{"proxyBind"},
 		Links:      map[string]engine.Link{"urlMap": linkTo("URLMap"), "sslCertificates": certificateLink},
+		Shared:     []string{"sslPolicy", "serverTlsPolicy"},
 	},
 	setters: []setter{
 		{field: "sslCertificates", method: "setSslCertificates", unscoped: true},
@@ -74,6 +75,7 @@ var TargetSSLProxy = define(&kind[sslProxy, observedSSLProxy]{
 		New:        v1alpha1.NewTargetSSLProxy,
 		Collection: targetSSLProxies,
 		Links:      map[string]engine.Link{"backendService": serviceLink, "sslCertificates": certificateLink},
+		Shared:     []string{"sslPolicy"},
 	},
 	setters: []setter{
 		{field: "sslCertificates", method: "setSslCertificates"},

@@ -147,7 +147,15 @@ func (c *client[P, O]) put(link wire.Link, request engine.Request[P], live wire.
 	}
 	body := document.Rebase(live, wire.Encode(&modelled), want, c.kind.ItemKeys...)
 	nullRemoved(body, live)
-	return call{method: http.MethodPut, path: link.String(), body: body}, nil
+	method := http.MethodPut
+	if c.kind.unsendable != nil {
+		if field := c.kind.unsendable(live, request); field != "" {
+			// With its removals spelled out, the body means the same as a merge patch.
+			method = http.MethodPatch
+			delete(body, field)
+		}
+	}
+	return call{method: method, path: link.String(), body: body}, nil
 }
 
 // nullRemoved spells out each removal, as Google does not say whether a PUT
