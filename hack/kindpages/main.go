@@ -64,7 +64,7 @@ func run() error {
 		return os.WriteFile(filepath.Join(dir, file), text.Bytes(), 0o644)
 	}
 	for _, p := range pages {
-		if err := write(p.Singular()+".md", "kind", p); err != nil {
+		if err := write(p.Argument()+".md", "kind", p); err != nil {
 			return err
 		}
 	}
@@ -76,7 +76,7 @@ func describe(kind *catalog.Kind) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	example, err := os.ReadFile(filepath.Join("examples", kind.API(), kind.Singular()+".yaml"))
+	example, err := os.ReadFile(filepath.Join("examples", kind.API(), kind.LowerCase()+".yaml"))
 	if err != nil {
 		return page{}, err
 	}

@@ -18,10 +18,8 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
-	"sigs.k8s.io/yaml"
 
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	xpkg "github.com/provider-traffic/provider-traffic/package"
 )
 
 // A FieldError is a fault in one field of a manifest. It never quotes the value, which may be a secret.
@@ -41,16 +39,6 @@ type admission struct {
 	structure *structural.Structural
 	values    validation.SchemaValidator
 	rules     *cel.Validator
-}
-
-// CRD returns the kind's definition as the provider's package has it.
-func (k *Kind) CRD() (*extv1.CustomResourceDefinition, error) {
-	text, err := xpkg.CRDs.ReadFile("crds/" + k.Group + "_" + k.Plural() + ".yaml")
-	if err != nil {
-		return nil, err
-	}
-	crd := &extv1.CustomResourceDefinition{}
-	return crd, yaml.Unmarshal(text, crd)
 }
 
 func (k *Kind) compile() (*admission, error) {

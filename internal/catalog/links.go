@@ -4,9 +4,7 @@ import (
 	"maps"
 	"net/netip"
 	"slices"
-	"strings"
 
-	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 )
@@ -95,11 +93,11 @@ func (x *Index[T]) Add(kind *Kind, project, externalName string, fields document
 		x.items = map[handle][]T{}
 	}
 	values := []string{externalName}
-	switch kind.Kind {
-	case "GlobalAddress":
-		values = append(values, document.Items[string](fields["address"])...)
-	case "Route":
-		values = document.Items[string](fields["host"])
+	if kind.LinkField != "" {
+		values = document.Items[string](fields[kind.LinkField])
+	}
+	if kind.AddressField != "" {
+		values = append(values, document.Items[string](fields[kind.AddressField])...)
 	}
 	for _, value := range values {
 		key := kind.handle(value, project)
@@ -111,7 +109,7 @@ func (x *Index[T]) Add(kind *Kind, project, externalName string, fields document
 func (x *Index[T]) Find(link engine.Link, project, value string) []T {
 	var found []T
 	for _, gvk := range link.Kinds {
-		found = append(found, x.items[Of(gvk.Kind).handle(value, project)]...)
+		found = append(found, x.items[Of(gvk).handle(value, project)]...)
 	}
 	return found
 }
@@ -120,17 +118,13 @@ func (k *Kind) handle(value, project string) handle {
 	if address, err := netip.ParseAddr(value); err == nil {
 		value = address.String()
 	}
-	return handle{k, k.Link(project, value)}
+	return handle{k, k.CanonicalLink(project, value)}
 }
 
-// Link spells an object's name, or a link to it, as a resolved reference does.
-func (k *Kind) Link(project, name string) string {
-	const rancherPrefix = "cattle-global-data:"
-	switch k.API() {
-	case "gcp":
-		return wire.Path(name, project, k.Collection)
-	case "rancher":
-		return rancherPrefix + strings.TrimPrefix(name, rancherPrefix)
+// CanonicalLink spells an object's name, or a link to it, as a resolved reference does.
+func (k *Kind) CanonicalLink(location, nameOrLink string) string {
+	if k.Link == nil {
+		return nameOrLink
 	}
-	return name
+	return k.Link(location, nameOrLink)
 }

@@ -56,9 +56,85 @@ type Definition[P, O, W any] struct {
 	Links map[string]Link
 	// LinkValue is what a reference to a resource of this kind resolves to.
 	LinkValue func(*O) string
+	// Link spells an object's name, or any link to it, as a resolved reference has
+	// it. Nil means the text as it is.
+	Link func(location, nameOrLink string) string
+	// LinkField is the field whose value a link holds in place of the object's
+	// name, such as a Route's host.
+	LinkField string
+	// AddressField holds an IP address, which a link may give as well as the name.
+	AddressField string
 	// Secrets lists the secret values that the parameters call for.
 	Secrets func(*P) []SecretField
+
+	// Import and Tree are for the plugin's commands of those names.
+	Import Import
+	Tree   Tree
 }
+
+// Import says how objects that other tools describe become resources of a kind.
+type Import struct {
+	// TerraformTypes lists the resource types that hold the kind's objects, or parts of them.
+	TerraformTypes []string
+	// TerraformZeros lists the fields in which a zero in Terraform's state is a
+	// value, and differs from our default. An index is written [*].
+	TerraformZeros []string
+	// Manifests lists the kinds that the objects have on a target cluster.
+	Manifests []schema.GroupKind
+	// RequiredSecrets lists, for each block, the secrets that it cannot be managed
+	// without and that backends never show. The block "" is the whole object.
+	RequiredSecrets map[string][]string
+	// OmitEmpty lists the top-level fields that are left to others when unset. An
+	// import drops an empty one, which would remove what they add later.
+	OmitEmpty []string
+	// Prune, if set, removes what a backend reports but a spec may not or need not
+	// say. It adds nothing, and what it removes is not drift.
+	Prune func(parameters document.Object)
+}
+
+// Tree says where a kind's objects lie on the path of a request.
+type Tree struct {
+	Stage Stage
+	// Entry means that requests come from the object to those that point at it,
+	// as from an address to its forwarding rules.
+	Entry bool
+	// HostsField holds the host or hosts, perhaps with wildcards, that the object applies to.
+	HostsField string
+	// NameLinks lists what the object points at besides its Links.
+	NameLinks []NameLink
+}
+
+// A NameLink is a field that points at objects on the same target, and takes no reference.
+type NameLink struct {
+	// Path is the end of the field's path, at whatever depth. The field holds
+	// "name" or "namespace/name", an object with those two fields, or a list of either.
+	Path  string
+	Kinds []schema.GroupVersionKind
+	// ByHost means that the field holds a host, which is matched against the kinds' HostsField.
+	ByHost bool
+}
+
+// A Stage is a step on the path of a request.
+type Stage int
+
+// The stages, in the order of a request. Zero is no stage, so that a test can tell a kind that has none.
+const (
+	StageDNS Stage = iota + 1
+	StageAddress
+	StageForwardingRule
+	StageProxy
+	StageURLMap
+	StageBackend
+	StageEndpointGroup
+	StageLoadBalancer
+	StageIngress
+	StageGateway
+	StageRouting
+	StageService
+	StageTrafficPolicy
+	// StageAttachment is for what other objects use and no request passes, such as a certificate.
+	StageAttachment
+)
 
 // A Link is a field that can be filled from other resources.
 type Link struct {

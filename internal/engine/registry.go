@@ -31,6 +31,11 @@ type Outline struct {
 	Links        map[string]Link
 	Fixed        []string
 	MarkFixed    bool
+	Link         func(location, nameOrLink string) string
+	LinkField    string
+	AddressField string
+	Import       Import
+	Tree         Tree
 }
 
 // GroupVersionKind identifies the kind.
@@ -50,6 +55,11 @@ func (d *Definition[P, O, W]) Outline() Outline {
 		Links:        d.Links,
 		Fixed:        d.Fixed,
 		MarkFixed:    d.MarkFixed,
+		Link:         d.Link,
+		LinkField:    d.LinkField,
+		AddressField: d.AddressField,
+		Import:       d.Import,
+		Tree:         d.Tree,
 	}
 }
 

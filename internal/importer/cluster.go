@@ -17,7 +17,7 @@ func FromCluster(origin string, upstream *unstructured.Unstructured) (*Object, e
 	}
 	o := &Object{
 		Origin:       origin,
-		Kind:         catalog.Of(upstream.GetKind()),
+		Kind:         catalog.Of(converted.Resource.GroupVersionKind()),
 		ExternalName: upstream.GetName(),
 		Location:     upstream.GetNamespace(),
 		Parameters:   document.Get[document.Object](converted.Resource.Object, "spec.forProvider"),

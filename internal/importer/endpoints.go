@@ -3,11 +3,12 @@ package importer
 import (
 	"path"
 
+	gcp "github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/catalog"
 	"github.com/provider-traffic/provider-traffic/internal/document"
 )
 
-const endpointGroup = "GlobalNetworkEndpointGroup"
+var endpointGroup = gcp.GlobalNetworkEndpointGroupGroupVersionKind
 
 // An Endpoint is a resource of its own in Terraform and upjet, and a field of its group here.
 type Endpoint struct {
@@ -27,7 +28,7 @@ func (b *Batch) Attach(endpoints []Endpoint) (attached []string) {
 	type key struct{ project, externalName, name string }
 	groups := map[key]*Object{}
 	for _, o := range b.Objects {
-		if o.Kind.Kind == endpointGroup {
+		if o.Kind.Is(endpointGroup) {
 			groups[key{project: o.Location, externalName: o.ExternalName}], groups[key{name: o.Name}] = o, o
 		}
 	}
@@ -46,7 +47,7 @@ func (b *Batch) Attach(endpoints []Endpoint) (attached []string) {
 		}
 	}
 	for _, o := range b.Objects {
-		if o.Kind.Kind == endpointGroup && o.Parameters["endpoint"] == nil {
+		if o.Kind.Is(endpointGroup) && o.Parameters["endpoint"] == nil {
 			o.IgnoreFields = append(o.IgnoreFields, "endpoint")
 			b.Notef(o.Origin, "the input has no endpoint for it, so endpoint is in ignoreFields")
 		}

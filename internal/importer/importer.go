@@ -76,7 +76,7 @@ func (b *Batch) Resources(options Options) []document.Object {
 		if o.Kind.OnCluster() {
 			o.Namespace = cmp.Or(o.Namespace, o.Location)
 		}
-		tidy(o)
+		o.prune()
 	}
 	b.dropDuplicates()
 	b.name()

@@ -11,7 +11,9 @@ import (
 	"sync"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 
 	gcp "github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
@@ -22,13 +24,11 @@ import (
 	"github.com/provider-traffic/provider-traffic/internal/parallel"
 )
 
-const (
-	// hostGenerated is OpenShift's own annotation.
-	hostGenerated = "openshift.io/host.generated"
+// hostGenerated is OpenShift's own annotation.
+const hostGenerated = "openshift.io/host.generated"
 
-	// The two kinds of certificate share one collection, and only the second shows an object's type.
-	ownCertificate, managedCertificate = "SSLCertificate", "ManagedSSLCertificate"
-)
+// The two kinds of certificate share one collection, and only the second shows an object's type.
+var ownCertificate, managedCertificate = gcp.SSLCertificateGroupVersionKind, gcp.ManagedSSLCertificateGroupVersionKind
 
 // A Pick asks for the objects of a kind whose name matches a glob.
 type Pick struct {
@@ -66,9 +66,9 @@ func FromBackends(ctx context.Context, inspector *engine.Inspector, search Searc
 	for _, l := range search.list(ctx, inspector, options) {
 		switch firstErr = cmp.Or(firstErr, l.err); {
 		case l.err != nil && len(search.Picks) > 0:
-			return nil, nil, fmt.Errorf("%w (listing %s)", l.err, l.kind.Plural())
+			return nil, nil, fmt.Errorf("%w (listing %s)", l.err, l.kind.Plural)
 		case l.err != nil && !errors.Is(l.err, engine.ErrNoSection):
-			b.Notef(l.kind.Plural(), "skipped: %v", l.err)
+			b.Notef(l.kind.Plural, "skipped: %v", l.err)
 		}
 		read = read || l.err == nil
 		for _, found := range l.found {
@@ -89,7 +89,7 @@ func FromBackends(ctx context.Context, inspector *engine.Inspector, search Searc
 	b.recognise(ctx, search, options)
 	resources := b.Resources(options)
 	refusals, _ := parallel.Map(resources, func(resource document.Object) (error, error) {
-		return catalog.Of(document.Get[string](resource, "kind")).Admit(ctx, runtime.DeepCopyJSON(resource), nil), nil
+		return catalog.Of((&unstructured.Unstructured{Object: resource}).GroupVersionKind()).Admit(ctx, runtime.DeepCopyJSON(resource), nil), nil
 	})
 	for i, refusal := range refusals {
 		if refusal != nil {
@@ -104,7 +104,7 @@ func (s Search) list(ctx context.Context, inspector *engine.Inspector, options O
 	var running sync.WaitGroup
 	for _, kind := range catalog.All() {
 		needs := func(pick Pick) bool {
-			return pick.Kind == kind || pick.Kind.Kind == ownCertificate && kind.Kind == managedCertificate
+			return pick.Kind == kind || pick.Kind.Is(ownCertificate) && kind.Is(managedCertificate)
 		}
 		if len(s.Picks) > 0 && !slices.ContainsFunc(s.Picks, needs) {
 			continue
@@ -158,7 +158,7 @@ func (b *Batch) addFound(kind *catalog.Kind, found engine.Found, search Search, 
 		Kind: kind, ExternalName: meta.GetExternalName(found.Resource), Location: found.Location, Namespace: search.Namespace,
 		Parameters: document.Ensure(resource, forProvider), Secrets: found.SecretIDs, Mark: found.Mark.String(),
 	}
-	o.Name, o.Origin = document.Get[string](o.Parameters, "name"), kind.Kind+" "+strings.TrimPrefix(o.Location+"/"+o.ExternalName, "/")
+	o.Name, o.Origin = document.Get[string](o.Parameters, "name"), kind.Title+" "+strings.TrimPrefix(o.Location+"/"+o.ExternalName, "/")
 	if !search.picks(kind, matched, o.ExternalName, cmp.Or(o.Name, o.ExternalName)) {
 		return nil
 	}
@@ -185,9 +185,9 @@ func (b *Batch) addFound(kind *catalog.Kind, found engine.Found, search Search, 
 
 // sortCertificates leaves each certificate in the listing of its own kind.
 func sortCertificates(listings []*listing) {
-	byKind, managed := map[string]*listing{}, map[string]bool{}
+	byKind, managed := map[schema.GroupVersionKind]*listing{}, map[string]bool{}
 	for _, l := range listings {
-		byKind[l.kind.Kind] = l
+		byKind[l.kind.GroupVersionKind] = l
 	}
 	if l := byKind[managedCertificate]; l != nil {
 		l.found = slices.DeleteFunc(l.found, func(found engine.Found) bool {

@@ -61,7 +61,7 @@ func FromManifests(ctx context.Context, manifests []source.Manifest, options Opt
 			var endpoint Endpoint
 			endpoint, err = upjetEndpoint(m)
 			endpoints = append(endpoints, endpoint)
-		case slices.Contains(upjetGroups, gvk.Group) && catalog.Of(gvk.Kind) != nil && catalog.Of(gvk.Kind).API() == "gcp":
+		case slices.Contains(upjetGroups, gvk.Group) && upjetKind(m) != nil:
 			o, err = b.fromUpjet(m)
 		default:
 			b.Notef(m.String(), "skipped: no kind stands for %s %s", m.GetAPIVersion(), gvk.Kind)

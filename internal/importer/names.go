@@ -26,7 +26,7 @@ func (b *Batch) name() {
 	}
 	wanted := make(map[key]int, len(b.Objects))
 	for _, o := range b.Objects {
-		o.Name = cmp.Or(valid(cmp.Or(o.Name, o.ExternalName)), valid(o.ExternalName), o.Kind.Singular())
+		o.Name = cmp.Or(valid(cmp.Or(o.Name, o.ExternalName)), valid(o.ExternalName), o.Kind.LowerCase())
 		wanted[key{o.Kind, o.Namespace, o.Name}]++
 	}
 	taken := map[key]bool{}

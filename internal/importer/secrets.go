@@ -16,21 +16,9 @@ const SecretSuffix = "SecretRef"
 // tlsKeys lets a Secret of type kubernetes.io/tls serve.
 var tlsKeys = map[string]string{"certificate": corev1.TLSCertKey, "privateKey": corev1.TLSPrivateKeyKey, "tls.key": corev1.TLSPrivateKeyKey}
 
-// neededWith lists the secrets that a block cannot be managed without, and that
-// backends never show. The empty block is the whole object.
-var neededWith = map[string]map[string][]string{
-	"SSLCertificate": {"": {"certificate", "privateKey"}},
-	"BackendService": {"securitySettings.awsV4Authentication": {"securitySettings.awsV4Authentication.accessKey"}},
-	"GlobalDNSProvider": {
-		"route53":    {"route53.accessKey", "route53.secretKey"},
-		"alidns":     {"alidns.accessKey", "alidns.secretKey"},
-		"cloudflare": {"cloudflare.apiKey"},
-	},
-}
-
 // RequireSecrets adds the secrets that the object must have, whether or not its source holds them.
 func (o *Object) RequireSecrets() {
-	for block, secrets := range neededWith[o.Kind.Kind] {
+	for block, secrets := range o.Kind.Import.RequiredSecrets {
 		if block == "" || document.Get[document.Object](o.Parameters, block) != nil {
 			o.Secrets = append(o.Secrets, secrets...)
 		}
@@ -44,7 +32,7 @@ func (b *Batch) referToSecret(o *Object) {
 	}
 	slices.Sort(o.Secrets)
 	o.Secrets = slices.Compact(o.Secrets)
-	name := valid(o.Name + "-" + o.Kind.Singular())
+	name := valid(o.Name + "-" + o.Kind.LowerCase())
 	command := "kubectl create secret generic " + name
 	if o.Namespace != "" {
 		command += " -n " + o.Namespace

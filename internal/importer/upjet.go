@@ -9,6 +9,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
+	gcp "github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/catalog"
 	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/importer/source"
@@ -19,8 +20,13 @@ var upjetGroups = []string{"compute.gcp.upbound.io", "compute.gcp.m.upbound.io"}
 // upjetReferents is the one kind that upjet resolves a reference to, where ours can be of several.
 var upjetReferents = map[string]string{"target": "TargetSSLProxy", "sslCertificates": "SSLCertificate"}
 
+// upjetKind returns our kind of the same name as a resource of provider-upjet-gcp, or nil.
+func upjetKind(m source.Manifest) *catalog.Kind {
+	return catalog.Of(gcp.GroupVersion.WithKind(m.GetKind()))
+}
+
 func (b *Batch) fromUpjet(m source.Manifest) (*Object, error) {
-	o := &Object{Origin: m.String(), Kind: catalog.Of(m.GetKind()), ExternalName: cmp.Or(meta.GetExternalName(m), m.GetName())}
+	o := &Object{Origin: m.String(), Kind: upjetKind(m), ExternalName: cmp.Or(meta.GetExternalName(m), m.GetName())}
 	if m.GetName() == "" {
 		return nil, &catalog.FieldError{Path: "metadata.name", Problem: "is required"}
 	}
@@ -36,7 +42,7 @@ func (b *Batch) fromUpjet(m source.Manifest) (*Object, error) {
 	}
 	o.Location = upjetProject(m, tree)
 	b.settleReferences(o, tree)
-	if o.Kind.Kind == "BackendService" {
+	if o.Kind.Is(gcp.BackendServiceGroupVersionKind) {
 		EnableOldIAP(tree)
 	}
 

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
@@ -45,6 +46,7 @@ func (k *Kind[P, O]) Define(newResource func() traffic.ManagedOf[P, O]) *engine.
 		LocationPath: "metadata.namespace",
 		Shared:       []string{"metadata.labels.*", "metadata.annotations.*"},
 		ItemKeys:     k.ItemKeys,
+		Import:       engine.Import{Manifests: []schema.GroupKind{{Group: k.Group, Kind: k.Resource.Kind}}},
 	}
 }
 

@@ -95,7 +95,7 @@ func mapper() meta.RESTMapper {
 	m.Add(traffic.GroupVersion.WithKind(traffic.ProviderConfigKind), meta.RESTScopeNamespace)
 	m.Add(traffic.GroupVersion.WithKind(traffic.ClusterProviderConfigKind), meta.RESTScopeRoot)
 	for _, kind := range catalog.All() {
-		m.AddSpecific(kind.GroupVersionKind, kind.GroupVersion().WithResource(kind.Plural()), kind.GroupVersion().WithResource(kind.Singular()), meta.RESTScopeNamespace)
+		m.AddSpecific(kind.GroupVersionKind, kind.GroupVersion().WithResource(kind.Plural), kind.GroupVersion().WithResource(kind.Singular), meta.RESTScopeNamespace)
 	}
 	return m
 }
@@ -112,7 +112,7 @@ func listAll(ctx context.Context, reader client.Reader, namespace string) ([]uns
 			case err == nil:
 				lists[i] = list
 			case !apierrors.IsNotFound(err): // Crossplane installs only the kinds that are activated.
-				return fmt.Errorf("cannot list %s: %w", kind.Plural(), err)
+				return fmt.Errorf("cannot list %s: %w", kind.Plural, err)
 			}
 			return nil
 		})

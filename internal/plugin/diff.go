@@ -11,8 +11,10 @@ import (
 
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
+	"github.com/provider-traffic/provider-traffic/internal/catalog"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 	"github.com/provider-traffic/provider-traffic/internal/plugin/preview"
 )
@@ -119,7 +121,9 @@ func outcome(changes []preview.Change) error {
 	return nil
 }
 
-func title(c preview.Change) string { return c.Kind + " " + c.Namespace + "/" + c.Name }
+func title(c preview.Change) string {
+	return catalog.Of(schema.FromAPIVersionAndKind(c.APIVersion, c.Kind)).Title + " " + c.Namespace + "/" + c.Name
+}
 
 func drawChanges(to io.Writer, changes []preview.Change) error {
 	out, colours := bufio.NewWriter(to), paletteFor(to)

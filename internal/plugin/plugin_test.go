@@ -62,7 +62,7 @@ func (r result) resources(t *testing.T) []*unstructured.Unstructured {
 		t.Fatal(err)
 	}
 	for _, resource := range resources {
-		if err := catalog.Of(resource.GetKind()).Admit(t.Context(), resource.DeepCopy().Object, nil); err != nil {
+		if err := catalog.Of(resource.GroupVersionKind()).Admit(t.Context(), resource.DeepCopy().Object, nil); err != nil {
 			t.Errorf("%s %s: %v", resource.GetKind(), resource.GetName(), err)
 		}
 	}

@@ -27,11 +27,15 @@ func TestTree(t *testing.T) {
 			conditions = append(conditions, document.Object{"type": "Synced", "status": "False", "message": problem})
 		}
 		status["conditions"] = conditions
-		if catalog.Of(row[0].(string)).API() == "gcp" {
+		kind, err := catalog.Lookup(row[0].(string))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if kind.API() == "gcp" {
 			status["binding"] = document.Object{"location": "shop-prod"}
 		}
 		resources[i].Object = document.Object{
-			"kind": row[0], "metadata": document.Object{"namespace": "shop", "name": row[1]},
+			"apiVersion": kind.GroupVersion().String(), "kind": kind.Kind, "metadata": document.Object{"namespace": "shop", "name": row[1]},
 			"spec": document.Object{"forProvider": row[2]}, "status": status,
 		}
 	}

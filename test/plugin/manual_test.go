@@ -189,7 +189,7 @@ func TestManualManifestsAreAccepted(t *testing.T) {
 	}
 	wholes := decode(t, read(t, root+"/examples/config/clusterproviderconfig.yaml"))
 	for _, kind := range catalog.All() {
-		wholes = append(wholes, decode(t, read(t, filepath.Join(root, "examples", kind.API(), kind.Singular()+".yaml")))...)
+		wholes = append(wholes, decode(t, read(t, filepath.Join(root, "examples", kind.API(), kind.LowerCase()+".yaml")))...)
 	}
 	eachPage(t, func(t *testing.T, _, text string) {
 		for _, manifest := range manifestsOf(t, text) {

@@ -14,11 +14,16 @@ type (
 	observedAddress = v1alpha1.GlobalAddressObservation
 )
 
+const addresses = "addresses"
+
 // GlobalAddress defines the kind.
 var GlobalAddress = define(&kind[address, observedAddress]{
 	Definition: engine.Definition[address, observedAddress, Object]{
 		New:           v1alpha1.NewGlobalAddress,
 		Collection:    addresses,
+		Import:        terraform("google_compute_global_address"),
+		Tree:          engine.Tree{Stage: engine.StageAddress, Entry: true},
+		AddressField:  "address",
 		Fixed:         allBut[address]("labels"),
 		ReplaceAdvice: "Replacing an address gives up its IP.",
 	},

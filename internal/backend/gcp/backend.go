@@ -10,9 +10,7 @@ import (
 	"time"
 
 	"golang.org/x/oauth2"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 	"github.com/provider-traffic/provider-traffic/internal/googleauth"
@@ -23,14 +21,6 @@ const (
 	defaultEndpoint   = "https://compute.googleapis.com/compute/v1"
 	requestsPerMinute = 1500
 )
-
-// Kinds are the kinds of this backend.
-var Kinds = []engine.Kind{
-	GlobalForwardingRule, GlobalAddress,
-	TargetHTTPProxy, TargetHTTPSProxy, TargetTCPProxy, TargetSSLProxy,
-	URLMap, BackendService, HealthCheck,
-	SSLCertificate, ManagedSSLCertificate, GlobalNetworkEndpointGroup,
-}
 
 var backend = &engine.Backend{Name: "gcp", Section: section, Open: open, Patience: 20 * time.Minute}
 
@@ -69,23 +59,3 @@ func open(ctx context.Context, settings engine.Settings) (engine.Session, error)
 	client.Transport = &oauth2.Transport{Source: s, Base: client.Transport}
 	return s, nil
 }
-
-// linkTo is a field that refers to one resource of these kinds.
-func linkTo(kinds ...string) engine.Link {
-	var link engine.Link
-	for _, kind := range kinds {
-		link.Kinds = append(link.Kinds, v1alpha1.GroupVersion.WithKind(kind))
-	}
-	return link
-}
-
-// linksTo is a field that refers to several resources of these kinds.
-func linksTo(kinds ...string) engine.Link {
-	return engine.Link{Kinds: linkTo(kinds...).Kinds, Many: true}
-}
-
-var (
-	serviceLink     = linkTo("BackendService")
-	certificateLink = linksTo("SSLCertificate", "ManagedSSLCertificate")
-	routeLink       = engine.Link{Kinds: []schema.GroupVersionKind{{Group: "openshift.traffic.m.crossplane.io", Version: "v1alpha1", Kind: "Route"}}}
-)

@@ -29,18 +29,37 @@ const (
 var BackendService = define(&kind[service, observedService]{
 	Definition: engine.Definition[service, observedService, Object]{
 		New:        v1alpha1.NewBackendService,
-		Collection: backendServices,
-		ItemKeys:   []string{"group"},
-		Links:      map[string]engine.Link{"group": linkTo("GlobalNetworkEndpointGroup"), "healthChecks": linksTo("HealthCheck")},
-		Secrets:    serviceSecrets,
-		Shared:     []string{"iap", "securityPolicy", "edgeSecurityPolicy"},
+		Collection: "backendServices",
+		Import: engine.Import{
+			TerraformTypes: []string{"google_compute_backend_service"},
+			TerraformZeros: []string{
+				"connectionDrainingTimeoutSec", "backend[*].capacityScaler", "logConfig.sampleRate",
+				"cdnPolicy.clientTtl", "cdnPolicy.defaultTtl", "cdnPolicy.maxTtl", "cdnPolicy.serveWhileStale",
+				"cdnPolicy.requestCoalescing", "cdnPolicy.signedUrlCacheMaxAgeSec", "cdnPolicy.cacheKeyPolicy.includeHost",
+				"cdnPolicy.cacheKeyPolicy.includeProtocol", "cdnPolicy.cacheKeyPolicy.includeQueryString",
+			},
+			RequiredSecrets: map[string][]string{"securitySettings.awsV4Authentication": {awsSecret}},
+			OmitEmpty:       []string{"backend"},
+		},
+		Tree:     engine.Tree{Stage: engine.StageBackend},
+		ItemKeys: []string{"group"},
+		Links: map[string]engine.Link{
+			"group":        linkTo(v1alpha1.GlobalNetworkEndpointGroupGroupVersionKind),
+			"healthChecks": linksTo(v1alpha1.HealthCheckGroupVersionKind),
+		},
+		Secrets: serviceSecrets,
 	},
+	protections: []string{"iap", "securityPolicy", "edgeSecurityPolicy"},
 	setters: []setter{
 		{field: "securityPolicy", method: "setSecurityPolicy"},
 		{field: "edgeSecurityPolicy", method: "setEdgeSecurityPolicy", argument: "securityPolicy"},
 	},
 	replaced: true,
-	tidy:     tidyService,
+	prune: func(s *service) {
+		dropUnusedSettings(s)
+		dropUnusedCapacity(s)
+	},
+	tidy: tidyService,
 	align: func(want, have *service) {
 		if want.Backend == nil {
 			have.Backend = nil
@@ -75,12 +94,7 @@ func describeService(_ *Object, body wire.Object, remote *engine.Remote[service,
 	live := &remote.Parameters
 	// Our default is Terraform's 300, but Google's own is 0.
 	live.ConnectionDrainingTimeoutSec = cmp.Or(live.ConnectionDrainingTimeoutSec, new(int32(0)))
-	for i := range live.Backend {
-		if backend := &live.Backend[i]; !hasCapacity(backend) {
-			// What Google shows here has no effect, and cannot be sent back.
-			backend.BalancingMode, backend.CapacityScaler = nil, nil
-		}
-	}
+	dropUnusedCapacity(live)
 	if digest := body.Text("iap", "oauth2ClientSecretSha256"); usesIAP(live) && digest != "" {
 		if isBlankDigest(digest) {
 			digest = ""
@@ -107,8 +121,38 @@ func iapWithUnknownSecret(live wire.Object, request engine.Request[service]) str
 // hasCapacity is false for global and regional endpoint groups, whose backends
 // are on the internet, serverless or behind Private Service Connect.
 func hasCapacity(backend *v1alpha1.Backend) bool {
-	link, _ := wire.ParseLink(wire.Path(ptr.Deref(backend.Group, ""), "", ""))
+	link, _ := wire.ParseLink(wire.Path(ptr.Deref(backend.Group, ""), "any-project", ""))
 	return link.Collection != networkEndpointGroups || strings.HasPrefix(link.Location, "zones/")
+}
+
+// dropUnusedCapacity removes what Google shows on backends without capacity. It has no effect, and cannot be sent back.
+func dropUnusedCapacity(s *service) {
+	for i := range s.Backend {
+		if backend := &s.Backend[i]; !hasCapacity(backend) {
+			backend.BalancingMode, backend.CapacityScaler = nil, nil
+		}
+	}
+}
+
+// dropUnusedSettings removes the blocks that are switched off, and the lifetimes that the cache mode does not take.
+func dropUnusedSettings(s *service) {
+	if s.LogConfig != nil && !ptr.Deref(s.LogConfig.Enable, false) {
+		s.LogConfig = nil
+	}
+	if !usesIAP(s) {
+		s.IAP = nil
+	} else if strings.TrimSpace(ptr.Deref(s.IAP.OAuth2ClientID, "")) == "" {
+		// A single space stands for Google's own OAuth client, which takes no secret.
+		s.IAP.OAuth2ClientID, s.IAP.OAuth2ClientSecretSecretRef = nil, nil
+	}
+	if p := s.CDNPolicy; p != nil {
+		switch ptr.Deref(p.CacheMode, "") {
+		case "USE_ORIGIN_HEADERS":
+			p.ClientTTL, p.DefaultTTL, p.MaxTTL = nil, nil, nil
+		case "FORCE_CACHE_ALL":
+			p.MaxTTL = nil
+		}
+	}
 }
 
 func checkBackends(s *service, _ engine.Secrets) error {
@@ -126,15 +170,8 @@ func tidyService(s *service) {
 			backend.BalancingMode = nil
 		}
 	}
-	if !*s.LogConfig.Enable {
-		s.LogConfig = &v1alpha1.BackendServiceLogConfig{Enable: new(false)}
-	}
-	if !usesIAP(s) {
-		s.IAP = nil
-	} else if strings.TrimSpace(ptr.Deref(s.IAP.OAuth2ClientID, "")) == "" {
-		// A single space stands for Google's own OAuth client.
-		s.IAP.OAuth2ClientID = nil
-	}
+	dropUnusedSettings(s)
+	s.LogConfig = cmp.Or(s.LogConfig, &v1alpha1.BackendServiceLogConfig{Enable: new(false)})
 	fillTTLs(s.CDNPolicy)
 	if !*s.EnableCDN && reflect.DeepEqual(s.CDNPolicy, defaultCDNPolicy) {
 		s.CDNPolicy = nil
@@ -148,16 +185,14 @@ var defaultCDNPolicy = func() *v1alpha1.CDNPolicy {
 	return &policy
 }()
 
-// fillTTLs gives a policy the lifetimes that its mode takes, and no others.
+// fillTTLs gives a policy the lifetimes that its mode takes.
 func fillTTLs(p *v1alpha1.CDNPolicy) {
 	const hour, day = 3600, 86400
 	usual := int32(hour)
 	switch *p.CacheMode {
 	case "USE_ORIGIN_HEADERS":
-		p.ClientTTL, p.DefaultTTL, p.MaxTTL = nil, nil, nil
 		return
-	case "FORCE_CACHE_ALL":
-		p.MaxTTL = nil
+	case "FORCE_CACHE_ALL": // It takes no maximum.
 	default:
 		// No lifetime may exceed the maximum.
 		p.MaxTTL = cmp.Or(p.MaxTTL, new(max(day, ptr.Deref(p.ClientTTL, 0), ptr.Deref(p.DefaultTTL, 0))))

@@ -21,6 +21,8 @@ type (
 	observedManagedCertificate = v1alpha1.ManagedSSLCertificateObservation
 )
 
+const sslCertificates = "sslCertificates"
+
 // The ids of a certificate's secrets, which are also their names on the wire.
 const (
 	chainSecret = "certificate"
@@ -32,7 +34,12 @@ var SSLCertificate = define(&kind[certificate, observedCertificate]{
 	Definition: engine.Definition[certificate, observedCertificate, Object]{
 		New:        v1alpha1.NewSSLCertificate,
 		Collection: sslCertificates,
-		Rotates:    true,
+		Import: engine.Import{
+			TerraformTypes:  []string{"google_compute_ssl_certificate"},
+			RequiredSecrets: map[string][]string{"": {chainSecret, keySecret}},
+		},
+		Tree:    engine.Tree{Stage: engine.StageAttachment},
+		Rotates: true,
 		Secrets: func(c *certificate) []engine.SecretField {
 			return slices.Concat(
 				secretField(chainSecret, "certificateSecretRef", c.CertificateSecretRef),
@@ -105,6 +112,8 @@ var ManagedSSLCertificate = define(&kind[managedCertificate, observedManagedCert
 	Definition: engine.Definition[managedCertificate, observedManagedCertificate, Object]{
 		New:           v1alpha1.NewManagedSSLCertificate,
 		Collection:    sslCertificates,
+		Import:        terraform("google_compute_managed_ssl_certificate"),
+		Tree:          engine.Tree{Stage: engine.StageAttachment},
 		Fixed:         []string{"managed.domains", "type"},
 		ReplaceAdvice: "To keep serving, attach a second certificate, wait until it is ACTIVE, then remove the first.",
 	},

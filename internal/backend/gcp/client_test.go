@@ -48,7 +48,7 @@ func TestEachFieldTakesItsCall(t *testing.T) {
 			t.Parallel()
 			c := newCloud(t)
 			must(t, c.apply(test.kind, "subject", test.spec))
-			must(t, drivers[test.kind].converge(c, "subject", fixture.Merge(fixture.Parse(test.spec), fixture.Parse(test.patch))))
+			must(t, driverOf(test.kind).converge(c, "subject", fixture.Merge(fixture.Parse(test.spec), fixture.Parse(test.patch))))
 			if diff := cmp.Diff(append([]string{"POST"}, test.calls...), c.calls("subject")); diff != "" {
 				t.Error(diff)
 			}
@@ -61,7 +61,7 @@ func TestChangesThatDependOnTheirValuesAreFixed(t *testing.T) {
 	c := newCloud(t)
 	must(t, c.apply("GlobalForwardingRule", "subject", aRule))
 	for _, patch := range []string{"target: global/targetHttpsProxies/other", "loadBalancingScheme: INTERNAL_SELF_MANAGED", "ipVersion: IPV6", "ipAddress: 203.0.113.9"} {
-		if err := drivers["GlobalForwardingRule"].converge(c, "subject", fixture.Merge(fixture.Parse(aRule), fixture.Parse(patch))); !errors.Is(err, errFixed) {
+		if err := driverOf("GlobalForwardingRule").converge(c, "subject", fixture.Merge(fixture.Parse(aRule), fixture.Parse(patch))); !errors.Is(err, errFixed) {
 			t.Errorf("%s gave %v, want it to be fixed", patch, err)
 		}
 	}

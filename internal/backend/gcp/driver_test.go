@@ -61,15 +61,15 @@ func must(t *testing.T, err error) {
 func keyOf(name string) engine.Key { return engine.Key{Location: sandbox.Project, Name: name} }
 
 // A driver holds what the tests do with a kind, whatever its types.
-type driver struct {
-	converge func(c *cloud, name string, spec document.Object) error
+type driver interface {
+	converge(c *cloud, name string, spec document.Object) error
 	// properties runs the property tests of the mapping.
-	properties func(t *testing.T)
+	properties(t *testing.T)
 }
 
 // apply writes until the object means what the spec says.
 func (c *cloud) apply(kind, name, spec string) error {
-	return drivers[kind].converge(c, name, fixture.Parse(spec))
+	return driverOf(kind).converge(c, name, fixture.Parse(spec))
 }
 
 func converge[P, O any](d *engine.Definition[P, O, Object], c *cloud, name string, spec document.Object) error {

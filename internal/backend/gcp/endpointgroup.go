@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
+	openshift "github.com/provider-traffic/provider-traffic/apis/openshift/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 )
@@ -18,6 +19,8 @@ type (
 	observedGroup = v1alpha1.GlobalNetworkEndpointGroupObservation
 )
 
+const networkEndpointGroups = "networkEndpointGroups"
+
 // parallelReads bounds the endpoint reads of one list.
 const parallelReads = 8
 
@@ -26,8 +29,10 @@ var GlobalNetworkEndpointGroup = define(&kind[group, observedGroup]{
 	Definition: engine.Definition[group, observedGroup, Object]{
 		New:        v1alpha1.NewGlobalNetworkEndpointGroup,
 		Collection: networkEndpointGroups,
+		Import:     terraform("google_compute_global_network_endpoint", "google_compute_global_network_endpoint_group"),
+		Tree:       engine.Tree{Stage: engine.StageEndpointGroup},
 		Fixed:      allBut[group]("endpoint"),
-		Links:      map[string]engine.Link{"fqdn": routeLink},
+		Links:      map[string]engine.Link{"fqdn": linkTo(openshift.RouteGroupVersionKind)},
 	},
 	tidy:     tidyGroup,
 	describe: describeGroup,

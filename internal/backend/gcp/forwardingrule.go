@@ -29,20 +29,30 @@ var rulePatched = []string{
 var GlobalForwardingRule = define(&kind[rule, observedRule]{
 	Definition: engine.Definition[rule, observedRule, Object]{
 		New:           v1alpha1.NewGlobalForwardingRule,
-		Collection:    forwardingRules,
+		Collection:    "forwardingRules",
+		Import:        terraform("google_compute_global_forwarding_rule"),
+		Tree:          engine.Tree{Stage: engine.StageForwardingRule},
 		Fixed:         allBut[rule](append([]string{"target", "labels"}, rulePatched...)...),
 		ReplaceAdvice: "Traffic stops while a rule is replaced, and its IP changes unless ipAddress is a reserved one.",
 		Links: map[string]engine.Link{
-			"target":    linkTo("TargetHTTPProxy", "TargetHTTPSProxy", "TargetTCPProxy", "TargetSSLProxy"),
-			"ipAddress": linkTo("GlobalAddress"),
+			"target": linkTo(
+				v1alpha1.TargetHTTPProxyGroupVersionKind, v1alpha1.TargetHTTPSProxyGroupVersionKind,
+				v1alpha1.TargetTCPProxyGroupVersionKind, v1alpha1.TargetSSLProxyGroupVersionKind,
+			),
+			"ipAddress": linkTo(v1alpha1.GlobalAddressGroupVersionKind),
 		},
 	},
 	setters:  []setter{{field: "target", method: "setTarget"}},
 	patched:  rulePatched,
 	labelled: true,
-	tidy:     tidyRule,
-	align:    alignRule,
-	fixed:    fixedInRule,
+	prune: func(r *rule) {
+		if r.IPAddress != nil || r.IPAddressRef != nil || r.IPAddressSelector != nil {
+			r.IPVersion = nil // Google shows both, and refuses to be sent both.
+		}
+	},
+	tidy:  tidyRule,
+	align: alignRule,
+	fixed: fixedInRule,
 	describe: func(_ *Object, body wire.Object, remote *engine.Remote[rule, observedRule]) error {
 		if address, _, ok := parseIP(body.Text("IPAddress")); ok {
 			remote.Address = address.String()

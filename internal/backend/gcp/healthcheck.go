@@ -20,9 +20,12 @@ type (
 var HealthCheck = define(&kind[healthCheck, observedHealthCheck]{
 	Definition: engine.Definition[healthCheck, observedHealthCheck, Object]{
 		New:        v1alpha1.NewHealthCheck,
-		Collection: healthChecks,
+		Collection: "healthChecks",
+		Import:     terraform("google_compute_health_check"),
+		Tree:       engine.Tree{Stage: engine.StageAttachment},
 	},
 	replaced: true,
+	prune:    pruneHealthCheck,
 	tidy:     tidyHealthCheck,
 	complete: setProbeType,
 })
@@ -43,34 +46,60 @@ func setProbeType(body, _ wire.Object, _ engine.Request[healthCheck]) error {
 	return fault.Invalid.Errorf("cannot probe without a protocol: set one block such as httpHealthCheck or tcpHealthCheck")
 }
 
-func tidyHealthCheck(h *healthCheck) {
+// probePort returns the port settings of the chosen protocol, or nil, and the protocol's usual port.
+func probePort(h *healthCheck) (port *v1alpha1.ProbePort, usual *int32) {
 	switch {
 	case h.HTTPHealthCheck != nil:
-		tidyPort(&h.HTTPHealthCheck.ProbePort, new(int32(80)))
+		return &h.HTTPHealthCheck.ProbePort, new(int32(80))
 	case h.HTTPSHealthCheck != nil:
-		tidyPort(&h.HTTPSHealthCheck.ProbePort, new(int32(443)))
+		return &h.HTTPSHealthCheck.ProbePort, new(int32(443))
 	case h.HTTP2HealthCheck != nil:
-		tidyPort(&h.HTTP2HealthCheck.ProbePort, new(int32(443)))
+		return &h.HTTP2HealthCheck.ProbePort, new(int32(443))
 	case h.TCPHealthCheck != nil:
-		tidyPort(&h.TCPHealthCheck.ProbePort, new(int32(80)))
+		return &h.TCPHealthCheck.ProbePort, new(int32(80))
 	case h.SSLHealthCheck != nil:
-		tidyPort(&h.SSLHealthCheck.ProbePort, new(int32(443)))
+		return &h.SSLHealthCheck.ProbePort, new(int32(443))
 	case h.GRPCHealthCheck != nil:
-		tidyPort(&h.GRPCHealthCheck.ProbePort, nil)
+		return &h.GRPCHealthCheck.ProbePort, nil
+	}
+	return nil, nil
+}
+
+func pruneHealthCheck(h *healthCheck) {
+	if h.LogConfig != nil && !ptr.Deref(h.LogConfig.Enable, false) {
+		h.LogConfig = nil
+	}
+	if port, _ := probePort(h); port != nil {
+		dropUnusedPort(port)
+	}
+	if probe := h.GRPCTLSHealthCheck; probe != nil && ptr.Deref(probe.PortSpecification, "") == "USE_SERVING_PORT" {
+		probe.Port = nil
 	}
 }
 
-// tidyPort names how the port is chosen, and drops what that choice ignores.
-func tidyPort(p *v1alpha1.ProbePort, usual *int32) {
+// tidyHealthCheck names how the port is chosen, and gives a fixed port its default.
+func tidyHealthCheck(h *healthCheck) {
+	p, usual := probePort(h)
+	if p == nil {
+		return
+	}
 	if p.PortSpecification == nil && p.Port == nil && p.PortName != nil {
 		p.PortSpecification = new("USE_NAMED_PORT")
 	}
-	switch specification := ptr.Deref(p.PortSpecification, "USE_FIXED_PORT"); specification {
-	case "USE_FIXED_PORT":
-		*p = v1alpha1.ProbePort{PortSpecification: &specification, Port: cmp.Or(p.Port, usual)}
-	case "USE_NAMED_PORT":
+	p.PortSpecification = cmp.Or(p.PortSpecification, new("USE_FIXED_PORT"))
+	p.Port = cmp.Or(p.Port, usual)
+	dropUnusedPort(p)
+}
+
+// dropUnusedPort removes what the way of choosing the port ignores.
+func dropUnusedPort(p *v1alpha1.ProbePort) {
+	if p.PortSpecification == nil {
+		return
+	}
+	if *p.PortSpecification != "USE_FIXED_PORT" {
 		p.Port = nil
-	default:
-		p.Port, p.PortName = nil, nil
+	}
+	if *p.PortSpecification != "USE_NAMED_PORT" {
+		p.PortName = nil
 	}
 }

@@ -1,11 +1,25 @@
 package gcp
 
 import (
+	"cmp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 )
+
+// Kinds are the kinds of this backend, by stage and then by name. Each is added by define.
+var Kinds []engine.Kind
+
+// registered holds the *kind behind each of Kinds, by name.
+var registered = map[string]any{}
+
+// markedCollections holds the collections that our kinds manage, whose objects can carry a mark.
+var markedCollections = map[string]bool{}
 
 // A kind holds what sets one collection apart. Every function is optional.
 type kind[P, O any] struct {
@@ -21,6 +35,11 @@ type kind[P, O any] struct {
 	// labelled means that the kind has labels, which only setLabels can write.
 	labelled bool
 
+	// protections lists the fields that a silent spec does not remove, unless we wrote them.
+	protections []string
+
+	// prune is Import.Prune. It gets parameters without defaults, and may only set fields to nil.
+	prune func(*P)
 	// tidy finishes what wire.Normalize does to each side of a comparison.
 	tidy func(*P)
 	// align settles what depends on both sides. It is not called before creation.
@@ -47,11 +66,18 @@ type observation[O any] interface {
 	Common() *v1alpha1.ObjectObservation
 }
 
+// define completes a kind's definition and registers it.
 func define[P, O any, PO observation[O]](k *kind[P, O]) *engine.Definition[P, O, Object] {
 	common := func(o *O) *v1alpha1.ObjectObservation { return PO(o).Common() }
 	k.Backend = backend
 	k.LocationPath = "project"
 	k.LinkValue = func(o *O) string { return common(o).ID }
+	k.Link = func(project, nameOrLink string) string { return wire.Path(nameOrLink, project, k.Collection) }
+	k.Shared = append(k.Shared, k.protections...)
+	k.Import.OmitEmpty = append(k.Import.OmitEmpty, k.protections...)
+	if k.prune != nil {
+		k.Import.Prune = func(parameters document.Object) { document.Prune(parameters, k.prune) }
+	}
 	k.MarkFixed = !k.replaced && !k.labelled
 	if !k.replaced {
 		k.Fixed = append(k.Fixed, "description")
@@ -66,8 +92,30 @@ func define[P, O any, PO observation[O]](k *kind[P, O]) *engine.Definition[P, O,
 		}
 		return c
 	}
+	registered[k.GroupVersionKind().Kind], markedCollections[k.Collection] = k, true
+	Kinds = append(Kinds, &k.Definition)
+	// The order in which Go initializes the definitions depends on their files' names.
+	slices.SortFunc(Kinds, func(a, b engine.Kind) int {
+		return cmp.Or(cmp.Compare(a.Outline().Tree.Stage, b.Outline().Tree.Stage), cmp.Compare(a.GroupVersionKind().Kind, b.GroupVersionKind().Kind))
+	})
 	return &k.Definition
 }
+
+// terraform is the Import of a kind that needs no more than its resource types.
+func terraform(types ...string) engine.Import { return engine.Import{TerraformTypes: types} }
+
+// linkTo is a field that refers to one resource of these kinds.
+func linkTo(kinds ...schema.GroupVersionKind) engine.Link { return engine.Link{Kinds: kinds} }
+
+// linksTo is a field that refers to several resources of these kinds.
+func linksTo(kinds ...schema.GroupVersionKind) engine.Link {
+	return engine.Link{Kinds: kinds, Many: true}
+}
+
+var (
+	serviceLink     = linkTo(v1alpha1.BackendServiceGroupVersionKind)
+	certificateLink = linksTo(v1alpha1.SSLCertificateGroupVersionKind, v1alpha1.ManagedSSLCertificateGroupVersionKind)
+)
 
 // allBut lists the top-level fields of P other than the given ones, so that a
 // field added later is fixed until a call is named for it.

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"testing"
 
-	compute "google.golang.org/api/compute/v1"
 	strictjson "sigs.k8s.io/json"
 	"sigs.k8s.io/randfill"
 
@@ -20,28 +19,14 @@ import (
 	"github.com/provider-traffic/provider-traffic/test/fixture"
 )
 
-var drivers = map[string]driver{
-	"GlobalForwardingRule":       driverOf[compute.ForwardingRule](GlobalForwardingRule),
-	"GlobalAddress":              driverOf[compute.Address](GlobalAddress),
-	"TargetHTTPProxy":            driverOf[compute.TargetHttpProxy](TargetHTTPProxy),
-	"TargetHTTPSProxy":           driverOf[compute.TargetHttpsProxy](TargetHTTPSProxy),
-	"TargetTCPProxy":             driverOf[compute.TargetTcpProxy](TargetTCPProxy),
-	"TargetSSLProxy":             driverOf[compute.TargetSslProxy](TargetSSLProxy),
-	"URLMap":                     driverOf[compute.UrlMap](URLMap),
-	"BackendService":             driverOf[compute.BackendService](BackendService),
-	"HealthCheck":                driverOf[compute.HealthCheck](HealthCheck),
-	"SSLCertificate":             driverOf[compute.SslCertificate](SSLCertificate),
-	"ManagedSSLCertificate":      driverOf[compute.SslCertificate](ManagedSSLCertificate),
-	"GlobalNetworkEndpointGroup": driverOf[compute.NetworkEndpointGroup](GlobalNetworkEndpointGroup),
+// driverOf returns the driver of a kind, whose types only its own methods know.
+func driverOf(name string) driver { return registered[name].(driver) }
+
+func (k *kind[P, O]) converge(c *cloud, name string, spec document.Object) error { //nolint:unused // It is called through driver.
+	return converge(&k.Definition, c, name, spec)
 }
 
-// driverOf takes G, Google's type for the kind's objects.
-func driverOf[G, P, O any](d *engine.Definition[P, O, Object]) driver {
-	return driver{
-		converge:   func(c *cloud, name string, spec document.Object) error { return converge(d, c, name, spec) },
-		properties: func(t *testing.T) { checkMapping[G](t, d) },
-	}
-}
+func (k *kind[P, O]) properties(t *testing.T) { checkMapping(t, &k.Definition) } //nolint:unused // It is called through driver.
 
 func TestMapping(t *testing.T) {
 	t.Parallel()
@@ -49,7 +34,7 @@ func TestMapping(t *testing.T) {
 		name := kind.GroupVersionKind().Kind
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			drivers[name].properties(t)
+			driverOf(name).properties(t)
 		})
 	}
 }
@@ -60,7 +45,7 @@ func (c *client[P, O]) plain() *client[P, O] { return c } //nolint:unused // che
 // notInBody lists the fields that a body leaves to other calls.
 var notInBody = []string{"labels", "endpoint", "securityPolicy", "edgeSecurityPolicy"}
 
-func checkMapping[G, P, O any](t *testing.T, d *engine.Definition[P, O, Object]) {
+func checkMapping[P, O any](t *testing.T, d *engine.Definition[P, O, Object]) {
 	const seeds = 60
 	c := d.Client(&session{}).(interface{ plain() *client[P, O] }).plain()
 	chain, key := fixture.KeyPair()
@@ -90,7 +75,7 @@ func checkMapping[G, P, O any](t *testing.T, d *engine.Definition[P, O, Object])
 
 		body, err := c.insertBody(request)
 		must(t, err)
-		fitsGoogleType[G](t, body)
+		fitsGoogleType(t, body, fixture.Of(d.GroupVersionKind().Kind).GoogleType)
 		body["newerThanUs"] = "kept"
 		if body["IPAddress"] == nil && body["ipVersion"] == "IPV6" {
 			body["IPAddress"] = "2001:db8::7"
@@ -126,12 +111,12 @@ func stored(t *testing.T, body document.Object) *Object {
 }
 
 // fitsGoogleType holds every name, in its case, and every type against Google's own.
-func fitsGoogleType[G any](t *testing.T, body document.Object) {
+func fitsGoogleType(t *testing.T, body document.Object, google any) {
 	t.Helper()
-	target := reflect.New(withoutMethods(reflect.TypeFor[G]()))
+	target := reflect.New(withoutMethods(reflect.TypeOf(google)))
 	unknown, err := strictjson.UnmarshalStrict(stored(t, body).json, target.Interface())
 	if err != nil || len(unknown) > 0 {
-		t.Fatalf("the body does not fit %T: %v %v", *new(G), err, unknown)
+		t.Fatalf("the body does not fit %T: %v %v", google, err, unknown)
 	}
 }
 

@@ -28,9 +28,11 @@ var (
 var TargetHTTPProxy = define(&kind[httpProxy, observedHTTPProxy]{
 	Definition: engine.Definition[httpProxy, observedHTTPProxy, Object]{
 		New:        v1alpha1.NewTargetHTTPProxy,
-		Collection: targetHTTPProxies,
+		Collection: "targetHttpProxies",
+		Import:     terraform("google_compute_target_http_proxy"),
+		Tree:       engine.Tree{Stage: engine.StageProxy},
 		Fixed:      []string{"proxyBind"},
-		Links:      map[string]engine.Link{"urlMap": linkTo("URLMap")},
+		Links:      map[string]engine.Link{"urlMap": linkTo(v1alpha1.URLMapGroupVersionKind)},
 	},
 	setters: []setter{setURLMap},
 	patched: []string{"httpKeepAliveTimeoutSec"},
@@ -40,11 +42,13 @@ var TargetHTTPProxy = define(&kind[httpProxy, observedHTTPProxy]{
 var TargetHTTPSProxy = define(&kind[httpsProxy, observedHTTPSProxy]{
 	Definition: engine.Definition[httpsProxy, observedHTTPSProxy, Object]{
 		New:        v1alpha1.NewTargetHTTPSProxy,
-		Collection: targetHTTPSProxies,
+		Collection: "targetHttpsProxies",
+		Import:     terraform("google_compute_target_https_proxy"),
+		Tree:       engine.Tree{Stage: engine.StageProxy},
 		Fixed:      []string{"proxyBind"},
-		Links:      map[string]engine.Link{"urlMap": linkTo("URLMap"), "sslCertificates": certificateLink},
-		Shared:     []string{"sslPolicy", "serverTlsPolicy"},
+		Links:      map[string]engine.Link{"urlMap": linkTo(v1alpha1.URLMapGroupVersionKind), "sslCertificates": certificateLink},
 	},
+	protections: []string{"sslPolicy", "serverTlsPolicy"},
 	setters: []setter{
 		{field: "sslCertificates", method: "setSslCertificates", unscoped: true},
 		setCertificateMap, setSSLPolicy, setURLMap,
@@ -62,7 +66,9 @@ var TargetHTTPSProxy = define(&kind[httpsProxy, observedHTTPSProxy]{
 var TargetTCPProxy = define(&kind[tcpProxy, observedTCPProxy]{
 	Definition: engine.Definition[tcpProxy, observedTCPProxy, Object]{
 		New:        v1alpha1.NewTargetTCPProxy,
-		Collection: targetTCPProxies,
+		Collection: "targetTcpProxies",
+		Import:     terraform("google_compute_target_tcp_proxy"),
+		Tree:       engine.Tree{Stage: engine.StageProxy},
 		Fixed:      []string{"proxyBind"},
 		Links:      map[string]engine.Link{"backendService": serviceLink},
 	},
@@ -73,10 +79,12 @@ var TargetTCPProxy = define(&kind[tcpProxy, observedTCPProxy]{
 var TargetSSLProxy = define(&kind[sslProxy, observedSSLProxy]{
 	Definition: engine.Definition[sslProxy, observedSSLProxy, Object]{
 		New:        v1alpha1.NewTargetSSLProxy,
-		Collection: targetSSLProxies,
+		Collection: "targetSslProxies",
+		Import:     terraform("google_compute_target_ssl_proxy"),
+		Tree:       engine.Tree{Stage: engine.StageProxy},
 		Links:      map[string]engine.Link{"backendService": serviceLink, "sslCertificates": certificateLink},
-		Shared:     []string{"sslPolicy"},
 	},
+	protections: []string{"sslPolicy"},
 	setters: []setter{
 		{field: "sslCertificates", method: "setSslCertificates"},
 		setCertificateMap, setSSLPolicy, setBackendService, setProxyHeader,

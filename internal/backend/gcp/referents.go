@@ -2,32 +2,11 @@ package gcp
 
 import (
 	"context"
-	"slices"
 
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
-
-// The collections that our kinds manage, and whose objects can carry a mark.
-const (
-	forwardingRules       = "forwardingRules"
-	addresses             = "addresses"
-	targetHTTPProxies     = "targetHttpProxies"
-	targetHTTPSProxies    = "targetHttpsProxies"
-	targetTCPProxies      = "targetTcpProxies"
-	targetSSLProxies      = "targetSslProxies"
-	urlMaps               = "urlMaps"
-	backendServices       = "backendServices"
-	healthChecks          = "healthChecks"
-	sslCertificates       = "sslCertificates"
-	networkEndpointGroups = "networkEndpointGroups"
-)
-
-var markedCollections = []string{
-	forwardingRules, addresses, targetHTTPProxies, targetHTTPSProxies, targetTCPProxies, targetSSLProxies,
-	urlMaps, backendServices, healthChecks, sslCertificates, networkEndpointGroups,
-}
 
 // checkLinks refuses a link that does not plainly name one object, as it could
 // not be held against sharedObjects.
@@ -65,7 +44,7 @@ func (c *client[P, O]) Referents(_ context.Context, _ engine.Key, parameters *P)
 
 func (s *session) referent(field string, link wire.Link) engine.Referent {
 	referent := engine.Referent{Path: field, Names: []string{link.String()}}
-	if link.Location == "global" && slices.Contains(markedCollections, link.Collection) {
+	if link.Location == "global" && markedCollections[link.Collection] {
 		referent.Read = func(ctx context.Context) (engine.Mark, string, error) {
 			body, err := s.getReferent(ctx, field, link)
 			if err != nil {

@@ -26,7 +26,7 @@ func TestEitherWay(t *testing.T) {
 		sim.RequestIDForgets, sim.ReservedIPOnly, sim.StandardTierProject,
 	}
 	for name, switches := range map[string][]string{"default": nil, "other": otherAnswers} {
-		for kind := range drivers {
+		for kind := range registered {
 			t.Run(name+"/"+kind, func(t *testing.T) {
 				t.Parallel()
 				c := newCloud(t)
@@ -46,7 +46,7 @@ func (c *cloud) liveThrough(f fixture.Fixture, checkPatterns bool) {
 	c.prepare(f.Expand(c.box, ref, f.Prerequisites))
 	parse := func(text string) document.Object { return fixture.Parse(f.Expand(c.box, ref, text)) }
 	apply := func(spec document.Object) error {
-		return drivers[f.Kind].converge(c, ref.Name, withLinks(spec).(document.Object))
+		return driverOf(f.Kind).converge(c, ref.Name, withLinks(spec).(document.Object))
 	}
 	reach := func(step string, spec document.Object, pattern string) {
 		if err := apply(spec); err != nil {
@@ -98,7 +98,7 @@ func (c *cloud) prepare(manifests string) {
 			c.secrets[traffic.SecretKeyReference{Name: object.GetName(), Key: key}] = value.(string)
 		}
 		if spec, ok := object.Object["spec"].(document.Object); ok {
-			must(c.t, drivers[object.GetKind()].converge(c, object.GetName(), spec["forProvider"].(document.Object)))
+			must(c.t, driverOf(object.GetKind()).converge(c, object.GetName(), spec["forProvider"].(document.Object)))
 		}
 	}
 }

@@ -20,7 +20,9 @@ type (
 var URLMap = define(&kind[urlMap, observedURLMap]{
 	Definition: engine.Definition[urlMap, observedURLMap, Object]{
 		New:        v1alpha1.NewURLMap,
-		Collection: urlMaps,
+		Collection: "urlMaps",
+		Import:     terraform("google_compute_url_map"),
+		Tree:       engine.Tree{Stage: engine.StageURLMap},
 		ItemKeys:   []string{"priority", "backendService", "paths", "hosts"},
 		Links:      map[string]engine.Link{"defaultService": serviceLink, "service": serviceLink, "backendService": serviceLink},
 	},

@@ -4,6 +4,8 @@ package istio
 import (
 	"encoding/json"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/provider-traffic/provider-traffic/apis/istio/v1alpha1"
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
@@ -15,13 +17,20 @@ var Kinds = []engine.Kind{DestinationRule, VirtualService, Gateway, ServiceEntry
 
 // DestinationRule defines the kind of that name.
 var DestinationRule = define(v1alpha1.NewDestinationRule, "destinationrules",
+	engine.Tree{Stage: engine.StageTrafficPolicy, HostsField: "host"},
 	func(p *v1alpha1.DestinationRuleParameters) **traffic.ObjectMetadata { return &p.Metadata },
 	func(p *v1alpha1.DestinationRuleParameters, s status) v1alpha1.DestinationRuleObservation {
 		return v1alpha1.DestinationRuleObservation{DestinationRuleParameters: *p.DeepCopy(), Analysis: s.Analysis}
-	})
+	},
+	"istio_destination_rule")
 
 // VirtualService defines the kind of that name.
 var VirtualService = define(v1alpha1.NewVirtualService, "virtualservices",
+	engine.Tree{Stage: engine.StageRouting, HostsField: "hosts", NameLinks: []engine.NameLink{
+		{Path: "gateways", Kinds: []schema.GroupVersionKind{v1alpha1.GatewayGroupVersionKind}},
+		{Path: "destination.host", Kinds: []schema.GroupVersionKind{v1alpha1.ServiceEntryGroupVersionKind, v1alpha1.DestinationRuleGroupVersionKind}, ByHost: true},
+		{Path: "delegate", Kinds: []schema.GroupVersionKind{v1alpha1.VirtualServiceGroupVersionKind}},
+	}},
 	func(p *v1alpha1.VirtualServiceParameters) **traffic.ObjectMetadata { return &p.Metadata },
 	func(p *v1alpha1.VirtualServiceParameters, s status) v1alpha1.VirtualServiceObservation {
 		return v1alpha1.VirtualServiceObservation{VirtualServiceParameters: *p.DeepCopy(), Analysis: s.Analysis}
@@ -29,6 +38,7 @@ var VirtualService = define(v1alpha1.NewVirtualService, "virtualservices",
 
 // Gateway defines the kind of that name.
 var Gateway = define(v1alpha1.NewGateway, "gateways",
+	engine.Tree{Stage: engine.StageGateway, Entry: true},
 	func(p *v1alpha1.GatewayParameters) **traffic.ObjectMetadata { return &p.Metadata },
 	func(p *v1alpha1.GatewayParameters, s status) v1alpha1.GatewayObservation {
 		return v1alpha1.GatewayObservation{GatewayParameters: *p.DeepCopy(), Analysis: s.Analysis}
@@ -36,6 +46,7 @@ var Gateway = define(v1alpha1.NewGateway, "gateways",
 
 // ServiceEntry defines the kind of that name.
 var ServiceEntry = define(v1alpha1.NewServiceEntry, "serviceentries",
+	engine.Tree{Stage: engine.StageService, HostsField: "hosts"},
 	func(p *v1alpha1.ServiceEntryParameters) **traffic.ObjectMetadata { return &p.Metadata },
 	func(p *v1alpha1.ServiceEntryParameters, s status) v1alpha1.ServiceEntryObservation {
 		return v1alpha1.ServiceEntryObservation{ServiceEntryParameters: *p.DeepCopy(), Analysis: s.Analysis, AllocatedAddresses: s.Addresses}
@@ -49,7 +60,8 @@ type status struct {
 }
 
 func define[P, O any](
-	newResource func() traffic.ManagedOf[P, O], plural string, metadata func(*P) **traffic.ObjectMetadata, observation func(*P, status) O,
+	newResource func() traffic.ManagedOf[P, O], plural string, tree engine.Tree,
+	metadata func(*P) **traffic.ObjectMetadata, observation func(*P, status) O, terraformTypes ...string,
 ) *engine.Definition[P, O, kube.Object] {
 	kind := kube.Kind[P, O]{
 		Resource: kube.Resource{
@@ -71,5 +83,7 @@ func define[P, O any](
 		},
 		Settle: settleDurations[P],
 	}
-	return kind.Define(newResource)
+	definition := kind.Define(newResource)
+	definition.Tree, definition.Import.TerraformTypes = tree, terraformTypes
+	return definition
 }

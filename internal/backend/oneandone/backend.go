@@ -35,6 +35,8 @@ var LoadBalancer = &engine.Definition[parameters, observation, Balancer]{
 	Fixed:         []string{"datacenter"},
 	ReplaceAdvice: "A new balancer gets a new public address.",
 	ItemKeys:      []string{"portBalancer"},
+	Import:        engine.Import{TerraformTypes: []string{"oneandone_loadbalancer"}, OmitEmpty: []string{"serverIps"}, Prune: prune},
+	Tree:          engine.Tree{Stage: engine.StageLoadBalancer},
 }
 
 // Kinds lists this backend's kinds.

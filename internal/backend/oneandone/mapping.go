@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/provider-traffic/provider-traffic/apis/oneandone/v1alpha1"
+	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
@@ -185,4 +186,14 @@ func convert[From, To any](items []From, f func(From) To) []To {
 func sortedSet(items []string) []string {
 	slices.Sort(items)
 	return slices.Compact(items)
+}
+
+// prune removes the timings that the API reports for features which are off.
+func prune(p document.Object) {
+	if !document.Get[bool](p, "persistence") {
+		delete(p, "persistenceTime")
+	}
+	if p["healthCheckTest"] == "NONE" {
+		delete(p, "healthCheckInterval")
+	}
 }

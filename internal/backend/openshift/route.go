@@ -4,6 +4,9 @@ package openshift
 import (
 	"cmp"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	istio "github.com/provider-traffic/provider-traffic/apis/istio/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/apis/openshift/v1alpha1"
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
@@ -45,6 +48,14 @@ func defineRoute() *engine.Definition[parameters, observation, kube.Object] {
 	route.Shared = append(route.Shared, "tls.certificate", "tls.caCertificate", "tls.destinationCACertificate")
 	route.Secrets = secretFields
 	route.LinkValue = admittedHost
+	route.LinkField = "host"
+	route.Import.TerraformTypes = []string{"openshift_route"}
+	// Templates from OpenShift 3 say "apiVersion: v1".
+	route.Import.Manifests = append(route.Import.Manifests, schema.GroupKind{Kind: "Route"})
+	route.Tree = engine.Tree{
+		Stage:     engine.StageIngress,
+		NameLinks: []engine.NameLink{{Path: "host", Kinds: []schema.GroupVersionKind{istio.VirtualServiceGroupVersionKind}, ByHost: true}},
+	}
 	return route
 }
 

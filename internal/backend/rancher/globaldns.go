@@ -31,6 +31,9 @@ var GlobalDNS = &engine.Definition[entryParameters, entryObservation, entry]{
 	Shared:   sharedFields,
 	ItemKeys: memberKeys,
 	Links:    map[string]engine.Link{"providerId": {Kinds: []schema.GroupVersionKind{v1alpha1.GlobalDNSProviderGroupVersionKind}}},
+	Link:     link,
+	Import:   engine.Import{TerraformTypes: []string{"rancher2_global_dns"}, OmitEmpty: []string{"members"}},
+	Tree:     engine.Tree{Stage: engine.StageDNS},
 }
 
 type entry struct {

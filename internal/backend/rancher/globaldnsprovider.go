@@ -40,6 +40,17 @@ var GlobalDNSProvider = &engine.Definition[providerParameters, providerObservati
 	ItemKeys:  memberKeys,
 	LinkValue: func(o *providerObservation) string { return o.ID },
 	Secrets:   providerSecrets,
+	Link:      link,
+	Import: engine.Import{
+		TerraformTypes: []string{"rancher2_global_dns_provider"},
+		RequiredSecrets: map[string][]string{
+			"route53":    {route53AccessKey, route53SecretKey},
+			"alidns":     {alidnsAccessKey, alidnsSecretKey},
+			"cloudflare": {cloudflareAPIKey},
+		},
+		OmitEmpty: []string{"members"},
+	},
+	Tree: engine.Tree{Stage: engine.StageAttachment},
 }
 
 type provider struct {

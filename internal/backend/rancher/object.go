@@ -140,3 +140,6 @@ func fullID(id string) string {
 	}
 	return idPrefix + id
 }
+
+// link spells a name, or an id, as an id.
+func link(_, nameOrID string) string { return idPrefix + strings.TrimPrefix(nameOrID, idPrefix) }

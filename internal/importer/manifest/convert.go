@@ -5,32 +5,29 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	openshift "github.com/provider-traffic/provider-traffic/apis/openshift/v1alpha1"
+	"github.com/provider-traffic/provider-traffic/internal/catalog"
 	"github.com/provider-traffic/provider-traffic/internal/kube"
 )
 
-const (
-	istioVersion     = "istio.traffic.m.crossplane.io/v1alpha1"
-	openshiftVersion = "openshift.traffic.m.crossplane.io/v1alpha1"
-)
-
-// apiVersions gives our API version for each upstream kind.
-var apiVersions = map[schema.GroupKind]string{
-	{Group: "networking.istio.io", Kind: "DestinationRule"}: istioVersion,
-	{Group: "networking.istio.io", Kind: "VirtualService"}:  istioVersion,
-	{Group: "networking.istio.io", Kind: "Gateway"}:         istioVersion,
-	{Group: "networking.istio.io", Kind: "ServiceEntry"}:    istioVersion,
-	{Group: "route.openshift.io", Kind: "Route"}:            openshiftVersion,
-	// Templates from OpenShift 3 say "apiVersion: v1".
-	{Kind: "Route"}: openshiftVersion,
+// kindOf returns the kind that manages such an object, or nil.
+func kindOf(object *unstructured.Unstructured) *catalog.Kind {
+	upstream := object.GroupVersionKind().GroupKind()
+	for _, kind := range catalog.All() {
+		if slices.Contains(kind.Import.Manifests, upstream) {
+			return kind
+		}
+	}
+	return nil
 }
 
 // ErrUnsupported is returned for an object that none of our kinds manages.
-var ErrUnsupported = errors.New("not an Istio DestinationRule, VirtualService, Gateway or ServiceEntry, or an OpenShift Route")
+var ErrUnsupported = errors.New("no kind stands for it")
 
 // Converted is what stands for one upstream object.
 type Converted struct {
@@ -42,16 +39,13 @@ type Converted struct {
 }
 
 // Supported reports whether one of our kinds manages such an object.
-func Supported(object *unstructured.Unstructured) bool {
-	_, ok := apiVersions[object.GroupVersionKind().GroupKind()]
-	return ok
-}
+func Supported(object *unstructured.Unstructured) bool { return kindOf(object) != nil }
 
 // Convert returns the resource that keeps an object as it is. The spec is carried over unjudged, so
 // that admission reports any mistake in it. The object is not changed.
 func Convert(object *unstructured.Unstructured) (Converted, error) {
-	apiVersion, ok := apiVersions[object.GroupVersionKind().GroupKind()]
-	if !ok {
+	kind := kindOf(object)
+	if kind == nil {
 		return Converted{}, fmt.Errorf("cannot convert %s %s: %w", object.GetAPIVersion(), object.GetKind(), ErrUnsupported)
 	}
 	if object.GetName() == "" {
@@ -62,9 +56,9 @@ func Convert(object *unstructured.Unstructured) (Converted, error) {
 		return Converted{}, fmt.Errorf("cannot convert %s %s: %w", object.GetKind(), object.GetName(), err)
 	}
 
-	converted := Converted{Resource: beside(object, apiVersion, object.GetKind(), object.GetName())}
+	converted := Converted{Resource: beside(object, kind.GroupVersion().String(), kind.Kind, object.GetName())}
 	converted.Resource.Object["spec"] = map[string]any{"forProvider": parameters}
-	if apiVersion == openshiftVersion {
+	if kind.Is(openshift.RouteGroupVersionKind) {
 		converted.Secret = moveKey(object, parameters)
 	}
 	return converted, nil

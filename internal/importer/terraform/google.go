@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strings"
 
+	gcp "github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/catalog"
 	"github.com/provider-traffic/provider-traffic/internal/document"
@@ -18,16 +19,6 @@ var googleComputed = []string{
 	"address_id", "certificate_id", "forwarding_rule_id", "map_id", "proxy_id", "oauth2_client_secret_sha256",
 }
 
-// googleZeros lists where the provider sends a zero, and it differs from our default.
-var googleZeros = map[string][]string{
-	"BackendService": {
-		"connectionDrainingTimeoutSec", "backend[*].capacityScaler", "logConfig.sampleRate",
-		"cdnPolicy.clientTtl", "cdnPolicy.defaultTtl", "cdnPolicy.maxTtl", "cdnPolicy.serveWhileStale",
-		"cdnPolicy.requestCoalescing", "cdnPolicy.signedUrlCacheMaxAgeSec", "cdnPolicy.cacheKeyPolicy.includeHost",
-		"cdnPolicy.cacheKeyPolicy.includeProtocol", "cdnPolicy.cacheKeyPolicy.includeQueryString",
-	},
-}
-
 func google(c *conversion) error {
 	name, project := c.take("name"), c.project()
 	policy := c.take("deletion_policy")
@@ -35,7 +26,7 @@ func google(c *conversion) error {
 	importer.EnableOldIAP(c.attributes)
 	labels := googleLabels(c.attributes)
 
-	o, err := c.fit(c.attributes, googleZeros[c.kind.Kind], googleComputed...)
+	o, err := c.fit(c.attributes, c.kind.Import.TerraformZeros, googleComputed...)
 	if err != nil {
 		return err
 	}
@@ -47,7 +38,7 @@ func google(c *conversion) error {
 	if len(labels) > 0 && o.Kind.Parameters.Fields["labels"] != nil {
 		o.Parameters["labels"] = labels
 	}
-	if c.kind.Kind == "URLMap" {
+	if c.kind.Is(gcp.URLMapGroupVersionKind) {
 		o.Kind.Parameters.Walk(o.Parameters, spellOutZeros)
 	}
 	return nil

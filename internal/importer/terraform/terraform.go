@@ -4,9 +4,9 @@ package terraform
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/provider-traffic/provider-traffic/internal/catalog"
 	"github.com/provider-traffic/provider-traffic/internal/document"
@@ -15,42 +15,49 @@ import (
 	"github.com/provider-traffic/provider-traffic/internal/parallel"
 )
 
+// manifestType can hold any kind of a cluster.
 const manifestType = "kubernetes_manifest"
 
-type converter struct {
-	// kind is empty for a type that can hold any kind of a cluster.
-	kind    string
-	convert func(*conversion) error
+type converter func(*conversion) error
+
+// byProvider converts the types that definitions name, by the first word of the type.
+var byProvider = map[string]converter{"google": google, "oneandone": loadBalancer, "rancher2": rancher}
+
+// byType converts the types that need code of their own.
+var byType = map[string]converter{
+	"google_compute_global_network_endpoint": googleEndpoint,
+	"istio_destination_rule":                 destinationRule,
+	"openshift_route":                        route,
+	manifestType:                             kubernetesManifest,
 }
 
-// converters has an entry for each resource type that can be imported.
-var converters = map[string]converter{
-	"google_compute_backend_service":               {"BackendService", google},
-	"google_compute_global_address":                {"GlobalAddress", google},
-	"google_compute_global_forwarding_rule":        {"GlobalForwardingRule", google},
-	"google_compute_global_network_endpoint":       {"GlobalNetworkEndpointGroup", googleEndpoint},
-	"google_compute_global_network_endpoint_group": {"GlobalNetworkEndpointGroup", google},
-	"google_compute_health_check":                  {"HealthCheck", google},
-	"google_compute_managed_ssl_certificate":       {"ManagedSSLCertificate", google},
-	"google_compute_ssl_certificate":               {"SSLCertificate", google},
-	"google_compute_target_http_proxy":             {"TargetHTTPProxy", google},
-	"google_compute_target_https_proxy":            {"TargetHTTPSProxy", google},
-	"google_compute_target_ssl_proxy":              {"TargetSSLProxy", google},
-	"google_compute_target_tcp_proxy":              {"TargetTCPProxy", google},
-	"google_compute_url_map":                       {"URLMap", google},
-	"istio_destination_rule":                       {"DestinationRule", destinationRule},
-	"openshift_route":                              {"Route", route},
-	manifestType:                                   {"", kubernetesManifest},
-	"rancher2_global_dns":                          {"GlobalDNS", rancher},
-	"rancher2_global_dns_provider":                 {"GlobalDNSProvider", rancher},
-	"oneandone_loadbalancer":                       {"LoadBalancer", loadBalancer},
+var kindsByType = sync.OnceValue(func() map[string]*catalog.Kind {
+	kinds := map[string]*catalog.Kind{}
+	for _, kind := range catalog.All() {
+		for _, resourceType := range kind.Import.TerraformTypes {
+			kinds[resourceType] = kind
+		}
+	}
+	return kinds
+})
+
+// converterOf returns nil for a type that cannot be imported.
+func converterOf(resourceType string) converter {
+	if convert := byType[resourceType]; convert != nil || kindsByType()[resourceType] == nil {
+		return convert
+	}
+	provider, _, _ := strings.Cut(resourceType, "_")
+	return byProvider[provider]
 }
 
 // Types lists the resource types that are imported as a kind.
 func Types(kind *catalog.Kind) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(converters)), func(name string) bool {
-		return converters[name].kind != kind.Kind && (name != manifestType || !kind.OnCluster())
-	})
+	types := slices.DeleteFunc(slices.Clone(kind.Import.TerraformTypes), func(name string) bool { return converterOf(name) == nil })
+	if kind.OnCluster() {
+		types = append(types, manifestType)
+	}
+	slices.Sort(types)
+	return types
 }
 
 // An Import is the objects of one state.
@@ -109,9 +116,9 @@ func Read(file *source.File, showSensitive bool) (*Import, error) {
 }
 
 func (c *conversion) run(in instance, showSensitive bool) error {
-	converter, known := converters[in.resourceType]
+	convert := converterOf(in.resourceType)
 	switch {
-	case !known:
+	case convert == nil:
 		c.notef("skipped: no kind stands for this type")
 		return nil
 	case in.deposed:
@@ -128,8 +135,8 @@ func (c *conversion) run(in instance, showSensitive bool) error {
 	if !showSensitive {
 		texts(sensitive, sensitiveValues)
 	}
-	c.kind, c.attributes = catalog.Of(converter.kind), attributes
-	if err := converter.convert(c); err != nil {
+	c.kind, c.attributes = kindsByType()[in.resourceType], attributes
+	if err := convert(c); err != nil {
 		return err
 	}
 	if len(c.unmapped) > 0 {

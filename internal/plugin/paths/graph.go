@@ -7,16 +7,19 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/catalog"
 	"github.com/provider-traffic/provider-traffic/internal/document"
+	"github.com/provider-traffic/provider-traffic/internal/engine"
 )
 
 // A vertex is a resource, or something that a resource points at and that is not one.
 type vertex struct {
 	Node
 
+	// kind is nil for something whose kind cannot be told.
 	kind     *catalog.Kind
 	resource *unstructured.Unstructured
 	status   traffic.ResourceStatus
@@ -37,7 +40,10 @@ func (v *vertex) leadsTo(next *vertex) {
 	}
 }
 
-type key struct{ kind, name string }
+type key struct {
+	kind *catalog.Kind
+	name string
+}
 
 // A graph holds one namespace.
 type graph struct {
@@ -55,25 +61,25 @@ func Of(resources []unstructured.Unstructured) ([]Path, error) {
 		}
 	}
 	slices.SortFunc(g.vertices, func(a, b *vertex) int {
-		return cmp.Or(cmp.Compare(rank(a.Kind), rank(b.Kind)), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(a.stage(), b.stage()), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
 	})
 	for _, v := range g.vertices {
 		g.followLinks(v)
 	}
-	followHosts(g.vertices)
+	followNameLinks(g.vertices)
 	return g.paths(), nil
 }
 
-// order is that of a request. Other kinds come last.
-var order = []string{
-	"GlobalDNS", "GlobalAddress", "GlobalForwardingRule", "TargetHTTPSProxy", "TargetHTTPProxy", "TargetSSLProxy", "TargetTCPProxy", "URLMap",
-	"BackendService", "GlobalNetworkEndpointGroup", "LoadBalancer", "Route", "Gateway", "VirtualService", "ServiceEntry", "DestinationRule",
+// stage places what has no kind at the end of a path.
+func (v *vertex) stage() engine.Stage {
+	if v.kind == nil {
+		return engine.StageAttachment
+	}
+	return v.kind.Tree.Stage
 }
 
-func rank(kind string) uint { return uint(slices.Index(order, kind)) }
-
 func (g *graph) add(resource *unstructured.Unstructured) error {
-	v := &vertex{kind: catalog.Of(resource.GetKind()), resource: resource, fields: document.Object{}}
+	v := &vertex{kind: catalog.Of(resource.GroupVersionKind()), resource: resource, fields: document.Object{}}
 	if err := document.Into(resource.Object["status"], &v.status); err != nil {
 		return err
 	}
@@ -89,7 +95,7 @@ func (g *graph) add(resource *unstructured.Unstructured) error {
 		v.location = cmp.Or(v.location, resource.GetNamespace())
 	}
 	v.describe()
-	g.vertices, g.byName[key{v.Kind, v.Name}] = append(g.vertices, v), v
+	g.vertices, g.byName[key{v.kind, v.Name}] = append(g.vertices, v), v
 	g.byValue.Add(v.kind, v.location, externalName, v.fields, v)
 	return nil
 }
@@ -105,8 +111,8 @@ func (g *graph) followLinks(v *vertex) {
 		}
 		for _, value := range slot.Values() {
 			found := g.byValue.Find(slot.Link, v.location, value)
-			if len(found) == 0 && slot.Field != "ipAddress" {
-				found = append(found, g.placeholder("", value, StateExternal))
+			if len(found) == 0 && !takesAddress(slot) {
+				found = append(found, g.placeholder(nil, value, StateExternal))
 			}
 			for _, to := range found {
 				v.connect(to)
@@ -114,9 +120,12 @@ func (g *graph) followLinks(v *vertex) {
 		}
 	}
 	for _, resolved := range v.status.References {
-		v.connect(g.byName[key{resolved.Kind, resolved.Name}])
+		// The status gives no group, so the kind is one of those that the links accept.
+		for _, link := range v.kind.Links {
+			v.connect(g.find(link.Kinds, resolved.Kind, resolved.Name))
+		}
 	}
-	slices.SortStableFunc(v.next, func(a, b *vertex) int { return cmp.Compare(rank(a.Kind), rank(b.Kind)) })
+	slices.SortStableFunc(v.next, func(a, b *vertex) int { return cmp.Compare(a.stage(), b.stage()) })
 }
 
 func (v *vertex) connect(to *vertex) {
@@ -124,35 +133,58 @@ func (v *vertex) connect(to *vertex) {
 		return
 	}
 	v.needs = append(v.needs, to)
-	if to.Kind == "GlobalAddress" && to.resource != nil {
-		to.leadsTo(v) // A rule refers to its address, but requests come the other way.
+	v.pointsAt(to)
+}
+
+// takesAddress reports whether a slot may hold a plain IP address, which need not stand for any object.
+func takesAddress(slot catalog.Slot) bool {
+	return slices.ContainsFunc(slot.Kinds, func(gvk schema.GroupVersionKind) bool { return catalog.Of(gvk).AddressField != "" })
+}
+
+// pointsAt adds the step between two vertices, in the direction of a request.
+func (v *vertex) pointsAt(to *vertex) {
+	if to.resource != nil && to.kind.Tree.Entry {
+		to.leadsTo(v)
 	} else {
 		v.leadsTo(to)
 	}
 }
 
-// referent returns nil for an optional reference to nothing.
-func (g *graph) referent(slot catalog.Slot, ref document.Object) *vertex {
-	name, kind := document.Get[string](ref, "name"), document.Get[string](ref, "kind")
-	for _, gvk := range slot.Kinds {
-		if found := g.byName[key{gvk.Kind, name}]; found != nil && (kind == "" || kind == gvk.Kind) {
+// find returns the resource of that name among some kinds, or nil. The kind's name narrows them, unless it is empty.
+func (g *graph) find(kinds []schema.GroupVersionKind, kind, name string) *vertex {
+	for _, gvk := range kinds {
+		if found := g.byName[key{catalog.Of(gvk), name}]; found != nil && (kind == "" || kind == gvk.Kind) {
 			return found
 		}
 	}
-	if document.Get[string](ref, "policy.resolution") == "Optional" {
-		return nil
+	return nil
+}
+
+// referent returns nil for an optional reference to nothing.
+func (g *graph) referent(slot catalog.Slot, ref document.Object) *vertex {
+	name, kindName := document.Get[string](ref, "name"), document.Get[string](ref, "kind")
+	if found := g.find(slot.Kinds, kindName, name); found != nil || document.Get[string](ref, "policy.resolution") == "Optional" {
+		return found
 	}
-	if len(slot.Kinds) == 1 {
-		kind = slot.Kinds[0].Kind
+	var missing *vertex
+	if i := slices.IndexFunc(slot.Kinds, func(gvk schema.GroupVersionKind) bool { return len(slot.Kinds) == 1 || gvk.Kind == kindName }); i >= 0 {
+		missing = g.placeholder(catalog.Of(slot.Kinds[i]), name, StateMissing)
+	} else {
+		// A kind that the field does not accept is shown as it was written.
+		missing = g.placeholder(nil, Node{Kind: kindName, Name: name}.Title(), StateMissing)
+		missing.Kind, missing.Name = kindName, name
 	}
-	missing := g.placeholder(kind, name, StateMissing)
 	missing.Problem = "there is no such resource in this namespace"
 	return missing
 }
 
-func (g *graph) placeholder(kind, name string, state State) *vertex {
+func (g *graph) placeholder(kind *catalog.Kind, name string, state State) *vertex {
 	if g.byName[key{kind, name}] == nil {
-		g.byName[key{kind, name}] = &vertex{Node: Node{Kind: kind, Name: name, State: state}}
+		v := &vertex{Node: Node{Name: name, State: state}, kind: kind}
+		if kind != nil {
+			v.Kind = kind.Title
+		}
+		g.byName[key{kind, name}] = v
 	}
 	return g.byName[key{kind, name}]
 }

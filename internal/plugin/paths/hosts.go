@@ -2,78 +2,95 @@ package paths
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/provider-traffic/provider-traffic/internal/catalog"
 	"github.com/provider-traffic/provider-traffic/internal/document"
+	"github.com/provider-traffic/provider-traffic/internal/engine"
 )
 
-// followHosts connects Routes and Istio's kinds, which know each other only by host and name.
-func followHosts(vertices []*vertex) {
-	services, policies := hostIndex{}, hostIndex{}
-	named := map[key]*vertex{}
+// followNameLinks connects the objects of a cluster, which know each other only by host and name.
+func followNameLinks(vertices []*vertex) {
+	x := clusterIndex{byName: map[key]*vertex{}, byHost: map[string][]*vertex{}}
 	for _, v := range vertices {
-		named[key{v.Kind, v.location + "/" + cmp.Or(meta.GetExternalName(v.resource), v.Name)}] = v
-		switch v.Kind {
-		case "VirtualService":
-			services.add(v, v.texts("hosts"))
-		case "DestinationRule", "ServiceEntry":
-			policies.add(v, append(v.texts("host"), v.texts("hosts")...))
-		}
+		x.add(v)
 	}
 	for _, v := range vertices {
-		switch v.Kind {
-		case "Route":
-			for _, host := range v.texts("host") {
-				services.lead(v, host)
-			}
-		case "VirtualService":
-			for _, gateway := range v.texts("gateways") {
-				if !strings.Contains(gateway, "/") {
-					gateway = v.location + "/" + gateway
-				}
-				if from := named[key{"Gateway", gateway}]; from != nil {
-					from.leadsTo(v)
-				}
-			}
-			v.kind.Parameters.Walk(v.fields, func(_ *catalog.Shape, object document.Object) {
-				if host := document.Get[string](object, "destination.host"); host != "" {
-					policies.lead(v, host)
-				}
-				if delegate := document.Get[document.Object](object, "delegate"); delegate != nil {
-					namespace := cmp.Or(document.Get[string](delegate, "namespace"), v.location)
-					if to := named[key{v.Kind, namespace + "/" + document.Get[string](delegate, "name")}]; to != nil {
-						v.leadsTo(to)
-					}
-				}
-			})
+		if len(v.kind.Tree.NameLinks) == 0 {
+			continue
 		}
+		v.kind.Parameters.Walk(v.fields, func(_ *catalog.Shape, object document.Object) {
+			for _, link := range v.kind.Tree.NameLinks {
+				for _, to := range x.follow(link, document.Lookup(object, link.Path), v.location) {
+					v.pointsAt(to)
+				}
+			}
+		})
 	}
 }
 
 func (v *vertex) texts(field string) []string { return document.Items[string](v.fields[field]) }
 
-// A hostIndex holds resources by the hosts, perhaps with a wildcard, that they apply to.
-type hostIndex map[string][]*vertex
+// A clusterIndex holds resources by their object's namespace/name, and by the hosts that they apply to.
+type clusterIndex struct {
+	byName map[key]*vertex
+	byHost map[string][]*vertex
+}
 
-func (x hostIndex) add(v *vertex, hosts []string) {
-	for _, host := range hosts {
+func (x clusterIndex) add(v *vertex) {
+	x.byName[key{v.kind, v.location + "/" + cmp.Or(meta.GetExternalName(v.resource), v.Name)}] = v
+	for _, host := range v.texts(v.kind.Tree.HostsField) {
 		host = qualify(host, v.location)
-		x[host] = append(x[host], v)
+		x.byHost[host] = append(x.byHost[host], v)
 	}
 }
 
-// lead connects a resource to those with the most specific match for a host, as Istio chooses.
-func (x hostIndex) lead(from *vertex, host string) {
-	host = qualify(host, from.location)
-	for len(x[host]) == 0 && host != "*" {
+// follow returns what the value of a link's field points at, seen from a namespace.
+func (x clusterIndex) follow(link engine.NameLink, value any, namespace string) (found []*vertex) {
+	texts := document.Items[string](value)
+	for _, object := range document.Items[document.Object](value) {
+		texts = append(texts, cmp.Or(document.Get[string](object, "namespace"), namespace)+"/"+document.Get[string](object, "name"))
+	}
+	for _, text := range texts {
+		switch {
+		case text == "":
+		case link.ByHost:
+			found = append(found, x.serving(link.Kinds, qualify(text, namespace))...)
+		case strings.Contains(text, "/"):
+			found = append(found, x.named(link.Kinds, text)...)
+		default:
+			found = append(found, x.named(link.Kinds, namespace+"/"+text)...)
+		}
+	}
+	return found
+}
+
+func (x clusterIndex) named(kinds []schema.GroupVersionKind, name string) (found []*vertex) {
+	for _, gvk := range kinds {
+		if v := x.byName[key{catalog.Of(gvk), name}]; v != nil {
+			found = append(found, v)
+		}
+	}
+	return found
+}
+
+// serving returns the resources with the most specific match for a host, as Istio chooses.
+func (x clusterIndex) serving(kinds []schema.GroupVersionKind, host string) (found []*vertex) {
+	for {
+		for _, v := range x.byHost[host] {
+			if slices.ContainsFunc(kinds, v.kind.Is) {
+				found = append(found, v)
+			}
+		}
+		if len(found) > 0 || host == "*" {
+			return found
+		}
 		_, parent, _ := strings.Cut(strings.TrimPrefix(host, "*."), ".")
 		host = strings.TrimSuffix("*."+parent, ".")
-	}
-	for _, to := range x[host] {
-		from.leadsTo(to)
 	}
 }
 

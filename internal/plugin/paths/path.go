@@ -8,6 +8,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 
+	gcp "github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/document"
 )
 
@@ -53,11 +54,11 @@ type Path struct {
 }
 
 func (v *vertex) describe() {
-	v.Node = Node{Kind: v.kind.Kind, Name: v.resource.GetName(), State: StateReady}
+	v.Node = Node{Kind: v.kind.Title, Name: v.resource.GetName(), State: StateReady}
 	for _, field := range []string{"address", "portRange", "fqdn", "host", "hosts"} {
 		v.Detail = cmp.Or(v.Detail, strings.Join(v.texts(field), ","))
 	}
-	if v.Kind == "GlobalForwardingRule" {
+	if v.kind.Is(gcp.GlobalForwardingRuleGroupVersionKind) {
 		from, to, _ := strings.Cut(v.Detail, "-")
 		if from == to {
 			v.Detail = from

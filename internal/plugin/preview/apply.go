@@ -36,7 +36,7 @@ func (w *World) Apply(ctx context.Context, manifests []source.Manifest, namespac
 	var managed []source.Manifest
 	for _, m := range manifests {
 		gvk := m.GroupVersionKind()
-		switch kind := catalog.Of(gvk.Kind); {
+		switch kind := catalog.Of(gvk); {
 		case gvk == corev1.SchemeGroupVersion.WithKind("Secret"):
 			err = w.applySecret(m, namespace)
 		case kind != nil && kind.GroupVersionKind == gvk:
@@ -44,8 +44,10 @@ func (w *World) Apply(ctx context.Context, manifests []source.Manifest, namespac
 			if enforced && m.GetNamespace() != "" && m.GetNamespace() != namespace {
 				err = &catalog.FieldError{Path: "metadata.namespace", Problem: "differs from --namespace " + namespace}
 			}
-		case kind != nil && strings.Contains(gvk.Group, "traffic."):
+		case kind != nil:
 			err = &catalog.FieldError{Path: "apiVersion", Problem: "must be " + kind.GroupVersion().String()}
+		case apiVersionsFor(gvk.Kind) != "" && strings.Contains(gvk.Group, "traffic."):
+			err = &catalog.FieldError{Path: "apiVersion", Problem: "must be " + apiVersionsFor(gvk.Kind)}
 		case strings.HasSuffix(gvk.Group, catalog.GroupSuffix):
 			err = &catalog.FieldError{Path: "kind", Problem: "there is no such kind; the kinds are " + strings.Join(catalog.Names(), ", ")}
 		case gvk.Group == traffic.GroupVersion.Group:
@@ -53,8 +55,8 @@ func (w *World) Apply(ctx context.Context, manifests []source.Manifest, namespac
 			notes = append(notes, m.String()+": skipped: only the configs on the cluster are used")
 		case manifest.Supported(m.Unstructured):
 			notes = append(notes, m.String()+`: skipped: convert it with "kubectl traffic import manifests"`)
-		case kind != nil:
-			notes = append(notes, m.String()+": skipped: its apiVersion is not "+kind.GroupVersion().String())
+		case apiVersionsFor(gvk.Kind) != "":
+			notes = append(notes, m.String()+": skipped: its apiVersion is not "+apiVersionsFor(gvk.Kind))
 		}
 		if err != nil {
 			return nil, m.Fault(err)
@@ -81,6 +83,17 @@ func (w *World) Apply(ctx context.Context, manifests []source.Manifest, namespac
 	return notes, nil
 }
 
+// apiVersionsFor words the API versions in which we have a kind of that name. It is empty if there is none.
+func apiVersionsFor(name string) string {
+	var versions []string
+	for _, kind := range catalog.All() {
+		if kind.Kind == name {
+			versions = append(versions, kind.GroupVersion().String())
+		}
+	}
+	return strings.Join(versions, " or ")
+}
+
 func (w *World) applySecret(m source.Manifest, namespace string) error {
 	secret := &corev1.Secret{}
 	if document.Into(m.Object, secret) != nil {
@@ -100,7 +113,7 @@ func (w *World) applySecret(m source.Manifest, namespace string) error {
 }
 
 func (w *World) merge(ctx context.Context, m source.Manifest, namespace string) (applied, error) {
-	a, wanted := applied{kind: catalog.Of(m.GetKind())}, m.DeepCopy()
+	a, wanted := applied{kind: catalog.Of(m.GroupVersionKind())}, m.DeepCopy()
 	if err := catalog.CheckMetadata(wanted.Object); err != nil {
 		return a, m.Fault(err)
 	}

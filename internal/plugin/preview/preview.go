@@ -84,7 +84,7 @@ func (w *World) Changes(ctx context.Context, inspector *engine.Inspector, done f
 func depth(kind *catalog.Kind) (deepest int) {
 	for _, link := range kind.Links {
 		for _, to := range link.Kinds {
-			deepest = max(deepest, 1+depth(catalog.Of(to.Kind)))
+			deepest = max(deepest, 1+depth(catalog.Of(to)))
 		}
 	}
 	return deepest
@@ -119,14 +119,15 @@ func describe(a applied, plan engine.Plan) Change {
 
 // linkValue is what references to a resource will resolve to once its plan is carried out.
 func linkValue(a applied, plan engine.Plan) string {
-	newHost := slices.ContainsFunc(plan.Differences, func(d traffic.Difference) bool { return d.Path == "host" })
+	field := a.kind.LinkField
+	changed := slices.ContainsFunc(plan.Differences, func(d traffic.Difference) bool { return d.Path == field })
 	switch {
-	case plan.Action == engine.ActionNothing, plan.Action == engine.ActionUpdate && !newHost:
+	case plan.Action == engine.ActionNothing, plan.Action == engine.ActionUpdate && !changed:
 		return plan.LinkValue
-	case a.kind.Kind == "Route":
-		return cmp.Or(document.Get[string](a.object, "spec.forProvider.host"), unknown)
+	case field != "":
+		return cmp.Or(document.Get[string](a.object, "spec.forProvider."+field), unknown)
 	case plan.Action == engine.ActionRotate:
-		return a.kind.Link(plan.Location, unknown)
+		return a.kind.CanonicalLink(plan.Location, unknown)
 	}
-	return a.kind.Link(plan.Location, plan.Name)
+	return a.kind.CanonicalLink(plan.Location, plan.Name)
 }

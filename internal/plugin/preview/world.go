@@ -6,7 +6,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -48,6 +47,11 @@ type shelf struct {
 	err       error
 }
 
+type shelfKey struct {
+	kind      *catalog.Kind
+	namespace string
+}
+
 // once returns a map's value for a key, which only the first caller makes.
 func once[T any](values *sync.Map, key any, build func() T) T {
 	value, _ := values.LoadOrStore(key, sync.OnceValue(build))
@@ -55,7 +59,7 @@ func once[T any](values *sync.Map, key any, build func() T) T {
 }
 
 func (w *World) shelf(ctx context.Context, kind *catalog.Kind, namespace string) *shelf {
-	return once(&w.shelves, [2]string{kind.Kind, namespace}, func() *shelf {
+	return once(&w.shelves, shelfKey{kind, namespace}, func() *shelf {
 		s, list := &shelf{stored: map[string]*unstructured.Unstructured{}, resources: map[string]traffic.Managed{}}, kind.NewList()
 		err := w.cluster.List(ctx, list, client.InNamespace(namespace))
 		s.installed = err == nil
@@ -66,7 +70,7 @@ func (w *World) shelf(ctx context.Context, kind *catalog.Kind, namespace string)
 			err = document.Into(item.Object, resource)
 		}
 		if client.IgnoreNotFound(err) != nil {
-			s.err = fmt.Errorf("cannot list %s in %s: %w", kind.Plural(), namespace, err)
+			s.err = fmt.Errorf("cannot list %s in %s: %w", kind.Plural, namespace, err)
 		}
 		return s
 	})
@@ -102,7 +106,7 @@ func (w *World) elsewhere(ctx context.Context, kind *catalog.Kind) (resources []
 		return nil
 	}
 	for _, item := range list.Items {
-		_, shelved := w.shelves.Load([2]string{kind.Kind, item.GetNamespace()})
+		_, shelved := w.shelves.Load(shelfKey{kind, item.GetNamespace()})
 		if resource := kind.Definition.NewResource(); !shelved && document.Into(item.Object, resource) == nil {
 			resources = append(resources, resource)
 		}
@@ -120,13 +124,12 @@ func (w *World) Get(ctx context.Context, key client.ObjectKey, into client.Objec
 }
 
 func (w *World) find(ctx context.Context, key client.ObjectKey, like client.Object) (client.Object, error) {
-	name := reflect.TypeOf(like).Elem().Name()
-	if kind := catalog.Of(name); kind != nil {
+	if kind := catalog.OfObject(like); kind != nil {
 		s := w.shelf(ctx, kind, key.Namespace)
 		if resource := s.resources[key.Name]; resource != nil || s.err != nil {
 			return resource, s.err
 		}
-		return nil, apierrors.NewNotFound(schema.GroupResource{Group: kind.Group, Resource: kind.Plural()}, key.Name)
+		return nil, apierrors.NewNotFound(schema.GroupResource{Group: kind.Group, Resource: kind.Plural}, key.Name)
 	}
 	_, isSecret := like.(*corev1.Secret)
 	if secret := w.secrets[key]; isSecret && secret != nil {
@@ -136,7 +139,7 @@ func (w *World) find(ctx context.Context, key client.ObjectKey, like client.Obje
 		object client.Object
 		err    error
 	}
-	result := once(&w.others, name+" "+key.String(), func() read {
+	result := once(&w.others, [2]any{reflect.TypeOf(like), key}, func() read {
 		object := like.DeepCopyObject().(client.Object)
 		return read{object, w.cluster.Get(ctx, key, object)}
 	})
@@ -145,7 +148,7 @@ func (w *World) find(ctx context.Context, key client.ObjectKey, like client.Obje
 
 // List implements client.Reader for the managed kinds.
 func (w *World) List(ctx context.Context, into client.ObjectList, options ...client.ListOption) error {
-	kind := catalog.Of(strings.TrimSuffix(reflect.TypeOf(into).Elem().Name(), "List"))
+	kind := catalog.OfObject(into)
 	if kind == nil {
 		return w.cluster.List(ctx, into, options...)
 	}
