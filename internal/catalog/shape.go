@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/provider-traffic/provider-traffic/internal/document"
 )
 
 // A Type is what JSON holds at one place.
@@ -63,11 +65,9 @@ func (known shapes) of(t reflect.Type) *Shape {
 		shape.Type = IntegerOrText
 	case t.Kind() == reflect.Struct:
 		shape.Type, shape.Fields, shape.folded = Struct, map[string]*Field{}, map[string]*Field{}
-		for _, f := range reflect.VisibleFields(t) {
-			if name, options, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
-				field := &Field{Shape: known.of(f.Type), Name: name, Required: options == ""}
-				shape.Fields[name], shape.folded[fold(name)] = field, field
-			}
+		for _, f := range document.Fields(t) {
+			field := &Field{Shape: known.of(f.Type), Name: f.Key, Required: !f.OmitEmpty && !f.OmitZero}
+			shape.Fields[f.Key], shape.folded[fold(f.Key)] = field, field
 		}
 	case t.Kind() == reflect.Slice:
 		shape.Type, shape.Item = List, known.of(t.Elem())

@@ -30,13 +30,13 @@ func ParsePattern(text string, of reflect.Type) (Pattern, error) {
 		for of.Kind() == reflect.Pointer {
 			of = of.Elem()
 		}
-		fields := jsonFields(of)
+		fields := fieldTypes(of)
 		switch field, found := fields[key(segment)]; {
 		case of.Kind() == reflect.Map:
 			of = of.Elem()
 		case of.Kind() == reflect.Slice:
 			of = of.Elem()
-			if _, named := jsonFields(of)["name"]; segment.Type == fieldpath.SegmentField && segment.Field != wildcard && (!named || !bracketed(text, segment.Field)) {
+			if _, named := fieldTypes(of)["name"]; segment.Type == fieldpath.SegmentField && segment.Field != wildcard && (!named || !bracketed(text, segment.Field)) {
 				return nil, fmt.Errorf("%s is a list: write %[1]s[*] for all its items", segments[:i])
 			}
 		case found:
@@ -61,22 +61,13 @@ func key(segment fieldpath.Segment) string {
 	return segment.Field
 }
 
-func jsonFields(of reflect.Type) map[string]reflect.Type {
-	for of.Kind() == reflect.Pointer {
-		of = of.Elem()
+// fieldTypes holds the type of each of a struct's fields, by JSON name.
+func fieldTypes(of reflect.Type) map[string]reflect.Type {
+	types := map[string]reflect.Type{}
+	for _, field := range Fields(of) {
+		types[field.Key] = field.Type
 	}
-	if of.Kind() != reflect.Struct {
-		return nil
-	}
-	fields := map[string]reflect.Type{}
-	for field := range of.Fields() {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
-			fields[name] = field.Type
-		} else if field.Anonymous {
-			maps.Copy(fields, jsonFields(field.Type))
-		}
-	}
-	return fields
+	return types
 }
 
 // Cede makes want equal to have in the fields that the pattern selects. Keys

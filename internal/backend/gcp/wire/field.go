@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
+	"github.com/provider-traffic/provider-traffic/internal/document"
 )
 
 // A field is one struct field with its compute tag, which apis/gcp/v1alpha1
@@ -30,7 +31,7 @@ type field struct {
 
 var fieldsByType sync.Map
 
-// fieldsOf lists the fields of a struct, those of embedded structs included.
+// fieldsOf lists the JSON fields of a struct with their compute tags.
 // References, selectors and Secret names are the engine's and are left out.
 func fieldsOf(t reflect.Type) []field {
 	if known, ok := fieldsByType.Load(t); ok {
@@ -38,8 +39,8 @@ func fieldsOf(t reflect.Type) []field {
 	}
 	enginePackage := reflect.TypeFor[traffic.Reference]().PkgPath()
 	var fields []field
-	for _, f := range reflect.VisibleFields(t) {
-		if !f.Anonymous && base(f.Type).PkgPath() != enginePackage {
+	for _, f := range document.Fields(t) {
+		if base(f.Type).PkgPath() != enginePackage {
 			fields = append(fields, parseField(f))
 		}
 	}
@@ -48,9 +49,8 @@ func fieldsOf(t reflect.Type) []field {
 }
 
 // parseField panics on a faulty tag, which the tests of any kind would show.
-func parseField(sf reflect.StructField) field {
-	name, omission, _ := strings.Cut(sf.Tag.Get("json"), ",")
-	f := field{index: sf.Index, name: name, empty: omission == "omitzero"}
+func parseField(sf document.Field) field {
+	f := field{index: sf.Index, name: sf.Key, empty: sf.OmitZero}
 	tag := strings.Split(sf.Tag.Get("compute"), ",")
 	switch tag[0] {
 	case "":
