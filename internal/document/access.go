@@ -10,7 +10,7 @@ func Get[T any](object Object, path string) T {
 
 // Take is Get that also removes the value. Unlike Drop, it keeps an emptied parent.
 func Take[T any](object Object, path string) T {
-	parent, key := split(path)
+	parent, key := Split(path)
 	holder := Get[Object](object, parent)
 	value, _ := holder[key].(T)
 	delete(holder, key)
@@ -19,11 +19,12 @@ func Take[T any](object Object, path string) T {
 
 // Set puts a value at a dotted path.
 func Set(object Object, path string, value any) {
-	parent, key := split(path)
+	parent, key := Split(path)
 	Ensure(object, parent)[key] = value
 }
 
-func split(path string) (parent, key string) {
+// Split cuts a dotted path before its last key.
+func Split(path string) (parent, key string) {
 	dot := strings.LastIndex(path, ".")
 	return path[:max(dot, 0)], path[dot+1:]
 }

@@ -4,7 +4,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
+	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
@@ -30,15 +30,15 @@ var GlobalAddress = define(&kind[address, observedAddress]{
 	labelled: true,
 	align:    alignAddress,
 	check:    checkAddress,
-	describe: func(_ *Object, body wire.Object, remote *engine.Remote[address, observedAddress]) error {
-		remote.Address = body.Text("address")
+	describe: func(_ *Object, body document.Object, remote *engine.Remote[address, observedAddress]) error {
+		remote.Address = document.Get[string](body, "address")
 		if remote.Observation.Status == "RESERVING" {
 			remote.Busy, remote.NotReady = true, "the address is being reserved"
 		}
 		return nil
 	},
-	complete: func(body, _ wire.Object, _ engine.Request[address]) error {
-		if body.Text("addressType") == "EXTERNAL" {
+	complete: func(body, _ document.Object, _ engine.Request[address]) error {
+		if document.Get[string](body, "addressType") == "EXTERNAL" {
 			// The project's default tier may be one that a global address cannot have.
 			body["networkTier"] = "PREMIUM"
 		}

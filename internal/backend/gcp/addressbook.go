@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
+	"github.com/provider-traffic/provider-traffic/internal/document"
 )
 
 // An addressBook remembers the IPs of reserved addresses, because a forwarding
@@ -23,7 +24,7 @@ func (s *session) holds(ctx context.Context, address wire.Link, ip string) (bool
 		// One list spares a read for each rule. If it fails, those reads report why.
 		reserved, _ := s.reservedAddresses(ctx, address.Project)
 		for link, body := range reserved {
-			s.addresses.ips.Store(link, body.Text("address"))
+			s.addresses.ips.Store(link, document.Get[string](body, "address"))
 		}
 	})
 	if known, ok := s.addresses.ips.Load(address); ok && sameIP(known.(string), ip) {
@@ -33,16 +34,16 @@ func (s *session) holds(ctx context.Context, address wire.Link, ip string) (bool
 	if err != nil {
 		return false, err
 	}
-	s.addresses.ips.Store(address, body.Text("address"))
-	return sameIP(body.Text("address"), ip), nil
+	s.addresses.ips.Store(address, document.Get[string](body, "address"))
+	return sameIP(document.Get[string](body, "address"), ip), nil
 }
 
-func (s *session) reservedAddresses(ctx context.Context, project string) (map[wire.Link]wire.Object, error) {
+func (s *session) reservedAddresses(ctx context.Context, project string) (map[wire.Link]document.Object, error) {
 	objects, err := s.list(ctx, project, addresses)
 	if err != nil {
 		return nil, err
 	}
-	reserved := make(map[wire.Link]wire.Object, len(objects))
+	reserved := make(map[wire.Link]document.Object, len(objects))
 	for _, object := range objects {
 		if reserved[globalLink(project, addresses, object.name)], err = object.parse(); err != nil {
 			return nil, err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
+	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
@@ -90,12 +91,12 @@ func serviceSecrets(s *service) []engine.SecretField {
 
 func usesIAP(s *service) bool { return s.IAP != nil && ptr.Deref(s.IAP.Enabled, false) }
 
-func describeService(_ *Object, body wire.Object, remote *engine.Remote[service, observedService]) error {
+func describeService(_ *Object, body document.Object, remote *engine.Remote[service, observedService]) error {
 	live := &remote.Parameters
 	// Our default is Terraform's 300, but Google's own is 0.
 	live.ConnectionDrainingTimeoutSec = cmp.Or(live.ConnectionDrainingTimeoutSec, new(int32(0)))
 	dropUnusedCapacity(live)
-	if digest := body.Text("iap", "oauth2ClientSecretSha256"); usesIAP(live) && digest != "" {
+	if digest := document.Get[string](body, "iap.oauth2ClientSecretSha256"); usesIAP(live) && digest != "" {
 		if isBlankDigest(digest) {
 			digest = ""
 		}
@@ -110,9 +111,9 @@ func isBlankDigest(digest string) bool {
 
 // iapWithUnknownSecret finds an IAP whose OAuth secret we do not hold. Google
 // never returns the secret, and does not say that a PUT without it keeps it.
-func iapWithUnknownSecret(live wire.Object, request engine.Request[service]) string {
+func iapWithUnknownSecret(live document.Object, request engine.Request[service]) string {
 	_, held := request.Secrets[iapSecret]
-	if held || request.Changed.Has("iap") || isBlankDigest(live.Text("iap", "oauth2ClientSecretSha256")) {
+	if held || request.Changed.Has("iap") || isBlankDigest(document.Get[string](live, "iap.oauth2ClientSecretSha256")) {
 		return ""
 	}
 	return "iap"
@@ -201,7 +202,7 @@ func fillTTLs(p *v1alpha1.CDNPolicy) {
 	p.ClientTTL, p.DefaultTTL = cmp.Or(p.ClientTTL, new(usual)), cmp.Or(p.DefaultTTL, new(usual))
 }
 
-func completeService(body, live wire.Object, request engine.Request[service]) error {
+func completeService(body, live document.Object, request engine.Request[service]) error {
 	// The policies have calls of their own. Backends and IAP that are not being
 	// changed go back as they came, since they may be someone else's.
 	kept := []string{"securityPolicy", "edgeSecurityPolicy"}
@@ -218,12 +219,12 @@ func completeService(body, live wire.Object, request engine.Request[service]) er
 	}
 	if body["iap"] == nil && live["iap"] != nil {
 		// Leaving the block out does not switch IAP off.
-		body.Set(false, "iap", "enabled")
+		document.Set(body, "iap.enabled", false)
 	}
 	for _, id := range []string{iapSecret, awsSecret} {
-		path := strings.Split(id, ".")
-		if value, wanted := request.Secrets[id]; (wanted || slices.Contains(request.Changed, id)) && body.Get(path[:len(path)-1]...) != nil {
-			body.Set(value, path...)
+		block, _ := document.Split(id)
+		if value, wanted := request.Secrets[id]; (wanted || slices.Contains(request.Changed, id)) && document.Lookup(body, block) != nil {
+			document.Set(body, id, value)
 		}
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
+	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/pemkey"
@@ -48,12 +48,12 @@ var SSLCertificate = define(&kind[certificate, observedCertificate]{
 		},
 	},
 	check: checkKeyPair,
-	describe: func(_ *Object, body wire.Object, remote *engine.Remote[certificate, observedCertificate]) error {
-		remote.SecretDigests = map[string]string{chainSecret: engine.DigestAsRead(body.Text(chainSecret))}
+	describe: func(_ *Object, body document.Object, remote *engine.Remote[certificate, observedCertificate]) error {
+		remote.SecretDigests = map[string]string{chainSecret: engine.DigestAsRead(document.Get[string](body, chainSecret))}
 		remote.Expires = expiry(body)
 		return nil
 	},
-	complete: func(body, _ wire.Object, request engine.Request[certificate]) error {
+	complete: func(body, _ document.Object, request engine.Request[certificate]) error {
 		body[chainSecret], body[keySecret] = request.Secrets[chainSecret], request.Secrets[keySecret]
 		return checkValidNow(request.Secrets)
 	},
@@ -102,8 +102,8 @@ func checkValidNow(secrets engine.Secrets) error {
 }
 
 // expiry is zero for a certificate that has yet to be issued.
-func expiry(body wire.Object) time.Time {
-	expires, _ := time.Parse(time.RFC3339, body.Text("expireTime"))
+func expiry(body document.Object) time.Time {
+	expires, _ := time.Parse(time.RFC3339, document.Get[string](body, "expireTime"))
 	return expires.UTC()
 }
 
@@ -131,7 +131,7 @@ var ManagedSSLCertificate = define(&kind[managedCertificate, observedManagedCert
 			have.Managed = want.Managed
 		}
 	},
-	describe: func(_ *Object, body wire.Object, remote *engine.Remote[managedCertificate, observedManagedCertificate]) error {
+	describe: func(_ *Object, body document.Object, remote *engine.Remote[managedCertificate, observedManagedCertificate]) error {
 		remote.Expires = expiry(body)
 		// It is Ready whatever its status, as it is issued only once a proxy uses it.
 		switch status := remote.Observation.Status; status {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
+	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
@@ -56,7 +57,7 @@ func (c *client[P, O]) Describe(object *Object) (engine.Remote[P, O], error) {
 	if err != nil {
 		return remote, err
 	}
-	remote.ID, remote.Mark = body.Text("id"), cutMark(body)
+	remote.ID, remote.Mark = document.Get[string](body, "id"), cutMark(body)
 	if err := wire.Decode(body, &remote.Parameters); err != nil {
 		return remote, err
 	}

@@ -2,6 +2,7 @@ package gcp
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	openshift "github.com/provider-traffic/provider-traffic/apis/openshift/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
+	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 )
 
@@ -58,7 +60,7 @@ func tidyGroup(g *group) {
 	}
 }
 
-func describeGroup(object *Object, _ wire.Object, remote *engine.Remote[group, observedGroup]) error {
+func describeGroup(object *Object, _ document.Object, remote *engine.Remote[group, observedGroup]) error {
 	if len(object.endpoints) == 0 {
 		return nil
 	}
@@ -66,16 +68,16 @@ func describeGroup(object *Object, _ wire.Object, remote *engine.Remote[group, o
 	if err := wire.Decode(object.endpoints[0], &endpoint); err != nil {
 		return err
 	}
-	if ip := object.endpoints[0].Text("ipv6Address"); ip != "" {
+	if ip := document.Get[string](object.endpoints[0], "ipv6Address"); ip != "" {
 		endpoint.IPAddress = &ip
 	}
 	remote.Parameters.Endpoint, remote.Observation.Endpoint = &endpoint, endpoint.DeepCopy()
 	return nil
 }
 
-func encodeEndpoint(endpoint *v1alpha1.NetworkEndpoint) wire.Object {
+func encodeEndpoint(endpoint *v1alpha1.NetworkEndpoint) document.Object {
 	body := wire.Encode(endpoint)
-	if ip, _, _ := parseIP(body.Text("ipAddress")); ip.Is6() {
+	if ip, _, _ := parseIP(document.Get[string](body, "ipAddress")); ip.Is6() {
 		body["ipv6Address"] = body["ipAddress"]
 		delete(body, "ipAddress")
 	}
@@ -119,7 +121,7 @@ func (c groupClient) withEndpoints(ctx context.Context, project string, object *
 	if err != nil {
 		return object, nil //nolint:nilerr // No resource can have this name, so nobody will look.
 	}
-	items, err := pages[struct{ NetworkEndpoint wire.Object }](ctx, c.session, http.MethodPost, link.String()+"/listNetworkEndpoints")
+	items, err := pages[struct{ NetworkEndpoint json.RawMessage }](ctx, c.session, http.MethodPost, link.String()+"/listNetworkEndpoints")
 	if err != nil {
 		if isAbsent(err, link) {
 			return nil, nil
@@ -127,7 +129,11 @@ func (c groupClient) withEndpoints(ctx context.Context, project string, object *
 		return nil, err
 	}
 	for _, item := range items {
-		object.endpoints = append(object.endpoints, item.NetworkEndpoint)
+		endpoint, err := parseBody(item.NetworkEndpoint)
+		if err != nil {
+			return nil, err
+		}
+		object.endpoints = append(object.endpoints, endpoint)
 	}
 	return object, nil
 }
@@ -140,7 +146,7 @@ func (c groupClient) Update(ctx context.Context, request engine.Request[group], 
 	}
 	method, endpoints := "detachNetworkEndpoints", live.endpoints
 	if len(endpoints) == 0 && request.Want.Endpoint != nil {
-		method, endpoints = "attachNetworkEndpoints", []wire.Object{encodeEndpoint(request.Want.Endpoint)}
+		method, endpoints = "attachNetworkEndpoints", []document.Object{encodeEndpoint(request.Want.Endpoint)}
 	}
-	return c.change(ctx, link, call{method: http.MethodPost, path: link.String() + "/" + method, body: wire.Object{"networkEndpoints": endpoints}})
+	return c.change(ctx, link, call{method: http.MethodPost, path: link.String() + "/" + method, body: document.Object{"networkEndpoints": endpoints}})
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
+	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
@@ -53,8 +54,8 @@ var GlobalForwardingRule = define(&kind[rule, observedRule]{
 	tidy:  tidyRule,
 	align: alignRule,
 	fixed: fixedInRule,
-	describe: func(_ *Object, body wire.Object, remote *engine.Remote[rule, observedRule]) error {
-		if address, _, ok := parseIP(body.Text("IPAddress")); ok {
+	describe: func(_ *Object, body document.Object, remote *engine.Remote[rule, observedRule]) error {
+		if address, _, ok := parseIP(document.Get[string](body, "IPAddress")); ok {
 			remote.Address = address.String()
 		}
 		return nil
@@ -127,17 +128,17 @@ func fixedScheme(want, have *string) []string {
 
 var bundleRuleName = regexp.MustCompile(`^[a-z][a-z0-9]{0,19}$`)
 
-func completeRule(body, _ wire.Object, request engine.Request[rule]) error {
-	if isBundle(body.Text("target")) {
+func completeRule(body, _ document.Object, request engine.Request[rule]) error {
+	if isBundle(document.Get[string](body, "target")) {
 		if !bundleRuleName.MatchString(request.Name) {
 			return fault.Invalid.Errorf("cannot use the name %q: Private Service Connect takes up to 20 lower-case letters and digits; set the annotation crossplane.io/external-name", request.Name)
 		}
-		if body.Text("IPProtocol") == "TCP" {
+		if document.Get[string](body, "IPProtocol") == "TCP" {
 			// These rules refuse fields that they have no use for.
 			delete(body, "IPProtocol")
 		}
 	}
-	if strings.HasPrefix(body.Text("loadBalancingScheme"), "EXTERNAL") && body["networkTier"] == nil {
+	if strings.HasPrefix(document.Get[string](body, "loadBalancingScheme"), "EXTERNAL") && body["networkTier"] == nil {
 		// The project's default tier may be one that a global rule cannot have.
 		body["networkTier"] = "PREMIUM"
 	}
@@ -190,10 +191,10 @@ func (c ruleClient) Referents(ctx context.Context, key engine.Key, r *rule) ([]e
 	}
 	for link, address := range reserved {
 		// Two networks can each have the same internal IP.
-		network := wire.Path(address.Text("network"), key.Location, "")
-		if sameIP(address.Text("address"), *r.IPAddress) && (network == "" || r.Network == nil || network == *r.Network) {
+		network := wire.Path(document.Get[string](address, "network"), key.Location, "")
+		if sameIP(document.Get[string](address, "address"), *r.IPAddress) && (network == "" || r.Network == nil || network == *r.Network) {
 			referent := c.referent("ipAddress", link)
-			referent.Names = append(referent.Names, address.Text("address"))
+			referent.Names = append(referent.Names, document.Get[string](address, "address"))
 			referents = append(referents, referent)
 		}
 	}

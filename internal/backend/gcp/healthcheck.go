@@ -6,7 +6,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
+	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
@@ -36,7 +36,7 @@ var probeTypes = map[string]string{
 	"tcpHealthCheck": "TCP", "sslHealthCheck": "SSL", "grpcHealthCheck": "GRPC", "grpcTlsHealthCheck": "GRPC_WITH_TLS",
 }
 
-func setProbeType(body, _ wire.Object, _ engine.Request[healthCheck]) error {
+func setProbeType(body, _ document.Object, _ engine.Request[healthCheck]) error {
 	for block, probeType := range probeTypes {
 		if body[block] != nil {
 			body["type"] = probeType

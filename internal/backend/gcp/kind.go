@@ -49,13 +49,13 @@ type kind[P, O any] struct {
 	// fixed returns the paths that cannot change between these two values.
 	fixed func(want, have *P) []string
 	// describe adds what the tags cannot say about an object that was read.
-	describe func(object *Object, body wire.Object, remote *engine.Remote[P, O]) error
+	describe func(object *Object, body document.Object, remote *engine.Remote[P, O]) error
 	// complete adds what the tags cannot say to the body of an insert or a PUT.
 	// Live is nil for an insert.
-	complete func(body, live wire.Object, request engine.Request[P]) error
+	complete func(body, live document.Object, request engine.Request[P]) error
 	// unsendable names a top-level field that must stay as it is but cannot be sent
 	// back in full, or returns "". A merge patch without it then takes the PUT's place.
-	unsendable func(live wire.Object, request engine.Request[P]) string
+	unsendable func(live document.Object, request engine.Request[P]) string
 	// extend wraps the client of a kind that needs further requests.
 	extend func(*client[P, O]) engine.Client[P, O, Object]
 }

@@ -7,6 +7,7 @@ import (
 	compute "google.golang.org/api/compute/v1"
 
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
+	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 )
 
@@ -15,8 +16,8 @@ var markLabels = [3]string{"traffic-owner-namespace", "traffic-owner-name", "tra
 
 // cutMark removes the mark from an object and returns it. Labels outrank the
 // description, which may still name an earlier owner.
-func cutMark(body wire.Object) engine.Mark {
-	description, mark := engine.CutMark(body.Text("description"))
+func cutMark(body document.Object) engine.Mark {
+	description, mark := engine.CutMark(document.Get[string](body, "description"))
 	body["description"] = description
 	if description == "" {
 		delete(body, "description")
@@ -24,17 +25,17 @@ func cutMark(body wire.Object) engine.Mark {
 	if text := labelMark(body); text != "" {
 		mark = engine.ParseMark(text)
 	}
-	labels, _ := body["labels"].(map[string]any)
+	labels, _ := body["labels"].(document.Object)
 	for _, key := range markLabels {
 		delete(labels, key)
 	}
 	return mark
 }
 
-func labelMark(body wire.Object) string {
+func labelMark(body document.Object) string {
 	var parts []string
 	for _, key := range markLabels {
-		if part := body.Text("labels", key); part != "" {
+		if part := document.Get[string](body, "labels."+key); part != "" {
 			parts = append(parts, strings.ReplaceAll(part, "_", "."))
 		}
 	}
@@ -42,11 +43,10 @@ func labelMark(body wire.Object) string {
 }
 
 // setLabels replaces all labels, so the request holds others' labels too.
-func setLabels[P any](link wire.Link, request engine.Request[P], live wire.Object) call {
-	want, labels := wire.Encode(request.Want), map[string]string{}
-	wanted, _ := want["labels"].(map[string]any)
-	for key := range wanted {
-		labels[key] = want.Text("labels", key)
+func setLabels[P any](link wire.Link, request engine.Request[P], live document.Object) call {
+	labels := map[string]string{}
+	for key, value := range document.Get[document.Object](wire.Encode(request.Want), "labels") {
+		labels[key], _ = value.(string)
 	}
 	if request.Remark || labelMark(live) != "" {
 		// A label cannot hold a dot, nor a mark an underscore.
@@ -57,7 +57,7 @@ func setLabels[P any](link wire.Link, request engine.Request[P], live wire.Objec
 	}
 	return call{method: http.MethodPost, path: link.String() + "/setLabels", body: &compute.GlobalSetLabelsRequest{
 		Labels:           labels,
-		LabelFingerprint: live.Text("labelFingerprint"),
+		LabelFingerprint: document.Get[string](live, "labelFingerprint"),
 		ForceSendFields:  []string{"Labels"},
 	}}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
+	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
@@ -50,13 +51,13 @@ func (s *session) referent(field string, link wire.Link) engine.Referent {
 			if err != nil {
 				return engine.Mark{}, "", err
 			}
-			return cutMark(body), body.Text("id"), nil
+			return cutMark(body), document.Get[string](body, "id"), nil
 		}
 	}
 	return referent
 }
 
-func (s *session) getReferent(ctx context.Context, field string, link wire.Link) (wire.Object, error) {
+func (s *session) getReferent(ctx context.Context, field string, link wire.Link) (document.Object, error) {
 	object, err := s.get(ctx, link)
 	if err != nil {
 		return nil, err

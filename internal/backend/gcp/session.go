@@ -12,8 +12,10 @@ import (
 	"github.com/google/uuid"
 	"golang.org/x/oauth2"
 	compute "google.golang.org/api/compute/v1"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
+	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/rest"
@@ -34,12 +36,15 @@ type Object struct {
 	name string
 	json json.RawMessage
 	// endpoints are those of an endpoint group, which has a call of its own for them.
-	endpoints []wire.Object
+	endpoints []document.Object
 }
 
-func (o *Object) parse() (wire.Object, error) {
-	var body wire.Object
-	if err := body.UnmarshalJSON(o.json); err != nil {
+func (o *Object) parse() (document.Object, error) { return parseBody(o.json) }
+
+// parseBody reads whole numbers as int64, so that large ones survive.
+func parseBody(text json.RawMessage) (document.Object, error) {
+	var body document.Object
+	if err := utiljson.Unmarshal(text, &body); err != nil {
 		return nil, fmt.Errorf("cannot read Compute Engine's answer: %w", err)
 	}
 	return body, nil

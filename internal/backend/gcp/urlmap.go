@@ -7,6 +7,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
+	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/engine"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
@@ -34,8 +35,8 @@ var URLMap = define(&kind[urlMap, observedURLMap]{
 			}
 		})
 	},
-	complete: func(body, _ wire.Object, _ engine.Request[urlMap]) error {
-		if body["defaultService"] == nil && body["defaultUrlRedirect"] == nil && body.Get("defaultRouteAction", "weightedBackendServices") == nil {
+	complete: func(body, _ document.Object, _ engine.Request[urlMap]) error {
+		if body["defaultService"] == nil && body["defaultUrlRedirect"] == nil && document.Lookup(body, "defaultRouteAction.weightedBackendServices") == nil {
 			return fault.Invalid.Errorf("cannot route without a default: set defaultService, defaultUrlRedirect or defaultRouteAction.weightedBackendServices")
 		}
 		return nil

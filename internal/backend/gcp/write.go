@@ -38,16 +38,16 @@ func (c *client[P, O]) Vet(request engine.Request[P]) error {
 	return err
 }
 
-func (c *client[P, O]) insertBody(request engine.Request[P]) (wire.Object, error) {
+func (c *client[P, O]) insertBody(request engine.Request[P]) (document.Object, error) {
 	body := wire.Encode(request.Want)
 	// An insert drops labels, or for Private Service Connect fails on them.
 	delete(body, "labels")
 	return body, c.complete(body, nil, request)
 }
 
-func (c *client[P, O]) complete(body, live wire.Object, request engine.Request[P]) error {
+func (c *client[P, O]) complete(body, live document.Object, request engine.Request[P]) error {
 	body["name"] = request.Name
-	body["description"] = request.Mark.AppendTo(body.Text("description"))
+	body["description"] = request.Mark.AppendTo(document.Get[string](body, "description"))
 	if c.kind.complete == nil {
 		return nil
 	}
@@ -81,7 +81,7 @@ func (s *session) change(ctx context.Context, link wire.Link, next call) (engine
 
 // nextCall picks one step. The mark comes first, so that only an object which
 // shows that it is ours is changed.
-func (c *client[P, O]) nextCall(link wire.Link, request engine.Request[P], live wire.Object) (call, error) {
+func (c *client[P, O]) nextCall(link wire.Link, request engine.Request[P], live document.Object) (call, error) {
 	switch {
 	case c.kind.labelled && (request.Remark || request.Changed.Has("labels")):
 		return setLabels(link, request, live), nil
@@ -110,7 +110,7 @@ func (c *client[P, O]) nextSetter(link wire.Link, request engine.Request[P]) (ne
 		if !request.Changed.Has(s.field) {
 			continue
 		}
-		body := wire.Object{}
+		body := document.Object{}
 		for name, value := range wire.Pick(request.Want, s.field) {
 			if value != nil {
 				body[cmp.Or(s.argument, name)] = value
@@ -130,7 +130,7 @@ func (c *client[P, O]) nextSetter(link wire.Link, request engine.Request[P]) (ne
 
 // put writes the whole object on top of the live one, whose fingerprint and
 // unmodelled fields it keeps.
-func (c *client[P, O]) put(link wire.Link, request engine.Request[P], live wire.Object) (call, error) {
+func (c *client[P, O]) put(link wire.Link, request engine.Request[P], live document.Object) (call, error) {
 	var modelled P
 	if err := wire.Decode(live, &modelled); err != nil {
 		return call{}, err

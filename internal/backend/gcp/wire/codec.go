@@ -5,40 +5,41 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/provider-traffic/provider-traffic/internal/document"
 )
 
 // Encode returns the body for the struct that p points to. What is unset is
 // left out, and what is zero is sent.
-func Encode(p any) Object {
+func Encode(p any) document.Object {
 	return encodeStruct(reflect.ValueOf(p).Elem())
 }
 
 // Pick returns a merge patch that sets the named top-level fields as p has
 // them, and clears those that it lacks.
-func Pick(p any, names ...string) Object {
-	whole, patch := Encode(p), Object{}
+func Pick(p any, names ...string) document.Object {
+	whole, patch := Encode(p), document.Object{}
 	for _, f := range fieldsOf(reflect.TypeOf(p).Elem()) {
 		if slices.Contains(names, f.name) {
-			patch.Set(whole.Get(f.path...), f.path...)
+			f.put(patch, f.get(whole))
 		}
 	}
 	return patch
 }
 
-func encodeStruct(v reflect.Value) Object {
-	body := Object{}
+func encodeStruct(v reflect.Value) document.Object {
+	body := document.Object{}
 	for _, f := range fieldsOf(v.Type()) {
 		value := v.FieldByIndex(f.index)
-		if f.path == nil || value.IsZero() {
+		if f.key == "" || value.IsZero() {
 			continue
 		}
 		items := []any{}
 		each(value, func(item reflect.Value) { items = append(items, f.encode(item)) })
 		if f.single || value.Kind() == reflect.Slice {
-			body.Set(items, f.path...)
+			f.put(body, items)
 		} else {
-			body.Set(items[0], f.path...)
+			f.put(body, items[0])
 		}
 	}
 	return body
@@ -47,9 +48,9 @@ func encodeStruct(v reflect.Value) Object {
 func (f field) encode(v reflect.Value) any {
 	switch {
 	case v.Kind() == reflect.Struct:
-		return map[string]any(encodeStruct(v))
+		return encodeStruct(v)
 	case v.Kind() == reflect.Map:
-		texts := make(map[string]any, v.Len())
+		texts := make(document.Object, v.Len())
 		for key, value := range v.Seq2() {
 			texts[key.String()] = value.String()
 		}
@@ -66,8 +67,8 @@ func (f field) encode(v reflect.Value) any {
 }
 
 // Decode fills the struct that p points to from a body.
-func Decode(body Object, p any) error {
-	if err := decode(map[string]any(body), reflect.ValueOf(p).Elem()); err != nil {
+func Decode(body document.Object, p any) error {
+	if err := decode(body, reflect.ValueOf(p).Elem()); err != nil {
 		return fmt.Errorf("cannot read Compute Engine's answer: %w", err)
 	}
 	return nil
@@ -79,7 +80,7 @@ func decode(from any, v reflect.Value) error {
 		v = v.Elem()
 	}
 	switch from := from.(type) {
-	case map[string]any:
+	case document.Object:
 		return decodeObject(from, v)
 	case []any:
 		return decodeList(from, v)
@@ -107,11 +108,12 @@ func decode(from any, v reflect.Value) error {
 	return mismatch(v)
 }
 
-func decodeObject(from Object, v reflect.Value) error {
+func decodeObject(from document.Object, v reflect.Value) error {
 	if v.Kind() == reflect.Map {
 		v.Set(reflect.MakeMapWithSize(v.Type(), len(from)))
-		for key := range from {
-			v.SetMapIndex(reflect.ValueOf(key), reflect.ValueOf(from.Text(key)).Convert(v.Type().Elem()))
+		for key, value := range from {
+			text, _ := value.(string)
+			v.SetMapIndex(reflect.ValueOf(key), reflect.ValueOf(text).Convert(v.Type().Elem()))
 		}
 		return nil
 	}
@@ -124,7 +126,7 @@ func decodeObject(from Object, v reflect.Value) error {
 			continue
 		}
 		if err := decode(value, into); err != nil {
-			return fmt.Errorf("%s: %w", strings.Join(f.path, "."), err)
+			return fmt.Errorf("%s: %w", document.Child(f.parent, f.key), err)
 		}
 		// An object that holds only what we do not model is not ours to remove.
 		if saysNothing(into) {
@@ -134,12 +136,21 @@ func decodeObject(from Object, v reflect.Value) error {
 	return nil
 }
 
+func (f field) get(body document.Object) any {
+	if f.parent != "" { // Few fields have one, and this runs for each field of each listed object.
+		body = document.Get[document.Object](body, f.parent)
+	}
+	return body[f.key]
+}
+
+func (f field) put(body document.Object, value any) { document.Ensure(body, f.parent)[f.key] = value }
+
 // in returns the field's value in a body, or nil.
-func (f field) in(body Object) any {
-	if f.path == nil {
+func (f field) in(body document.Object) any {
+	if f.key == "" {
 		return nil
 	}
-	value := body.Get(f.path...)
+	value := f.get(body)
 	if list, ok := value.([]any); ok && f.single {
 		if len(list) == 0 {
 			return nil

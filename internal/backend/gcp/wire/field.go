@@ -18,8 +18,9 @@ import (
 // explains.
 type field struct {
 	index []int
-	name  string   // In our API.
-	path  []string // On the wire; nil if the field does not travel.
+	name  string // In our API.
+	// parent and key are its path on the wire. Key is empty if the field does not travel.
+	parent, key string
 
 	link       bool
 	collection string
@@ -54,10 +55,10 @@ func parseField(sf document.Field) field {
 	tag := strings.Split(sf.Tag.Get("compute"), ",")
 	switch tag[0] {
 	case "":
-		f.path = []string{f.name}
+		f.key = f.name
 	case "-":
 	default:
-		f.path = strings.Split(tag[0], ".")
+		f.parent, f.key = document.Split(tag[0])
 	}
 	for _, option := range tag[1:] {
 		switch option, value, _ := strings.Cut(option, "="); option {
