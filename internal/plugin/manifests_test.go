@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/provider-traffic/provider-traffic/internal/document"
 )
 
 func gateway(name string) string {
@@ -17,6 +19,24 @@ func TestImportManifests(t *testing.T) {
 	r := succeed(t, "", "import", "manifests", "-f", "testdata/manifests.yaml", "-n", "books", "--adopt")
 	expect(t, "manifests.want.yaml", r.Out)
 	expect(t, "manifests.want.txt", r.Err)
+}
+
+func TestImportLeavesOutWhatHasNoEffect(t *testing.T) {
+	const upjet = "{apiVersion: compute.gcp.m.upbound.io/v1beta1, kind: %s, metadata: {name: shop}, spec: {forProvider: {%s}}}"
+	for _, test := range []struct{ kind, from, want string }{
+		{"BackendService", `securityPolicy: "", edgeSecurityPolicy: edge, iap: {enabled: false}, backend: []`, `{"edgeSecurityPolicy":"edge"}`},
+		{"BackendService", `iap: {oauth2ClientId: " "}, logConfig: {sampleRate: 0.5}`, `{"iap":{"enabled":true}}`},
+		{"BackendService", "cdnPolicy: {cacheMode: FORCE_CACHE_ALL, defaultTtl: 0, maxTtl: 5}", `{"cdnPolicy":{"cacheMode":"FORCE_CACHE_ALL","defaultTtl":0}}`},
+		{"BackendService", "backend: [{group: projects/p/global/networkEndpointGroups/a, capacityScaler: 1}]", `{"backend":[{"group":"projects/p/global/networkEndpointGroups/a"}]}`},
+		{"TargetHTTPSProxy", `urlMap: a, sslPolicy: "", serverTlsPolicy: ""`, `{"urlMap":"a"}`},
+		{"HealthCheck", "logConfig: {enable: false}, tcpHealthCheck: {portSpecification: USE_SERVING_PORT, port: 80}", `{"tcpHealthCheck":{"portSpecification":"USE_SERVING_PORT"}}`},
+		{"GlobalForwardingRule", "ipAddress: 203.0.113.7, ipVersion: IPV4", `{"ipAddress":"203.0.113.7"}`},
+	} {
+		resources := succeed(t, "---\n"+fmt.Sprintf(upjet, test.kind, test.from), "import", "manifests", "-f", "-").resources(t)
+		if got := document.Render(document.Lookup(resources[0].Object, "spec.forProvider")); got != test.want {
+			t.Errorf("%s {%s} gave %s, want %s", test.kind, test.from, got, test.want)
+		}
+	}
 }
 
 func TestFoldersAndLists(t *testing.T) {
