@@ -8,6 +8,8 @@ const (
 	ReasonNotOwned xpv2.ConditionReason = "NotOwned"
 	// ReasonNotAllowed: the provider config does not permit what the resource asks for.
 	ReasonNotAllowed xpv2.ConditionReason = "NotAllowed"
+	// ReasonConfigTerminating: the provider config or its Secret is being deleted, and takes no new resource.
+	ReasonConfigTerminating xpv2.ConditionReason = "ConfigTerminating"
 	// ReasonIdentityChanged: the external name or the config now points away from the bound object.
 	ReasonIdentityChanged xpv2.ConditionReason = "IdentityChanged"
 	// ReasonReplacementRequired: a field changed that the backend cannot update.

@@ -3,6 +3,7 @@ package v1alpha1
 import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 )
 
 // CredentialsSource says where credentials come from.
@@ -180,16 +181,17 @@ type ClusterProviderConfigList struct {
 	Items           []ClusterProviderConfig `json:"items"`
 }
 
-// GetCondition returns the condition of the given type.
-func (c *ClusterProviderConfig) GetCondition(t xpv2.ConditionType) xpv2.Condition {
-	return c.Status.GetCondition(t)
+// CommonStatus returns the status, which is the same for both kinds of config.
+func (c *ClusterProviderConfig) CommonStatus() *xpv2.ProviderConfigStatus { return &c.Status }
+
+// ClusterSpec returns the spec.
+func (c *ClusterProviderConfig) ClusterSpec() ClusterProviderConfigSpec { return c.Spec }
+
+// Config is a provider config of either kind.
+// +kubebuilder:object:generate=false
+type Config interface {
+	metav1.Object
+	runtime.Object
+	ClusterSpec() ClusterProviderConfigSpec
+	CommonStatus() *xpv2.ProviderConfigStatus
 }
-
-// SetConditions sets the given conditions.
-func (c *ClusterProviderConfig) SetConditions(cs ...xpv2.Condition) { c.Status.SetConditions(cs...) }
-
-// GetUsers returns the number of resources that use the config.
-func (c *ClusterProviderConfig) GetUsers() int64 { return c.Status.Users }
-
-// SetUsers sets the number of resources that use the config.
-func (c *ClusterProviderConfig) SetUsers(n int64) { c.Status.Users = n }

@@ -94,19 +94,8 @@ type ProviderConfigList struct {
 	Items           []ProviderConfig `json:"items"`
 }
 
-// GetCondition returns the condition of the given type.
-func (c *ProviderConfig) GetCondition(t xpv2.ConditionType) xpv2.Condition {
-	return c.Status.GetCondition(t)
-}
-
-// SetConditions sets the given conditions.
-func (c *ProviderConfig) SetConditions(cs ...xpv2.Condition) { c.Status.SetConditions(cs...) }
-
-// GetUsers returns the number of resources that use the config.
-func (c *ProviderConfig) GetUsers() int64 { return c.Status.Users }
-
-// SetUsers sets the number of resources that use the config.
-func (c *ProviderConfig) SetUsers(n int64) { c.Status.Users = n }
+// CommonStatus returns the status, which is the same for both kinds of config.
+func (c *ProviderConfig) CommonStatus() *xpv2.ProviderConfigStatus { return &c.Status }
 
 // ClusterSpec returns the cluster config that grants the same: the Secrets of
 // the config's namespace, and no allow-lists, as the credentials are the tenant's own.

@@ -17,15 +17,13 @@ var GroupVersion = schema.GroupVersion{Group: "traffic.m.crossplane.io", Version
 const (
 	ProviderConfigKind        = "ProviderConfig"
 	ClusterProviderConfigKind = "ClusterProviderConfig"
-	ProviderConfigUsageKind   = "ProviderConfigUsage"
 )
 
 // AddToScheme registers this API's kinds.
 func AddToScheme(s *runtime.Scheme) error {
 	s.AddKnownTypes(GroupVersion,
 		&ProviderConfig{}, &ProviderConfigList{},
-		&ClusterProviderConfig{}, &ClusterProviderConfigList{},
-		&ProviderConfigUsage{}, &ProviderConfigUsageList{})
+		&ClusterProviderConfig{}, &ClusterProviderConfigList{})
 	metav1.AddToGroupVersion(s, GroupVersion)
 	return nil
 }

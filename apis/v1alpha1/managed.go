@@ -4,6 +4,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 )
 
 // Annotations of managed resources.
@@ -19,6 +20,14 @@ const (
 
 // AnnotationMark is the annotation that marks a remote object as ours, on backends that have annotations.
 const AnnotationMark = "traffic.crossplane.io/owner"
+
+// Finalizers that keep what a resource needs in order to delete its object.
+const (
+	// FinalizerConfig is the one that Crossplane's providers put on a config in use.
+	FinalizerConfig = "in-use.crossplane.io"
+	// FinalizerSecret is on the Secrets of a namespaced config in use.
+	FinalizerSecret = "traffic.crossplane.io/in-use"
+)
 
 // Managed is a managed resource of any kind.
 // +kubebuilder:object:generate=false
@@ -72,6 +81,20 @@ type ResourceStatus struct {
 	// Drift lists the fields in which the object differs from the spec.
 	// +optional
 	Drift []Difference `json:"drift,omitempty"`
+
+	// AtProviderOmits names the fields that atProvider leaves out, because the
+	// resource would be too large to store with them.
+	// +optional
+	AtProviderOmits []string `json:"atProviderOmits,omitempty"`
+
+	// UID is that of the resource for which this status was written.
+	// +optional
+	UID types.UID `json:"uid,omitempty"`
+
+	// Restored means that the resource came from a backup, and has not yet been
+	// seen to agree with its object.
+	// +optional
+	Restored bool `json:"restored,omitempty"`
 
 	// Binding ties the resource to one remote object.
 	// +optional
@@ -139,6 +162,10 @@ type Binding struct {
 	// Retiring names the objects that rotation replaced and has yet to delete.
 	// +optional
 	Retiring []string `json:"retiring,omitempty"`
+	// Credentials identifies, by a one-way hash, the last few keys that reached the
+	// object's account, on a backend where the key alone selects the account.
+	// +optional
+	Credentials []string `json:"credentials,omitempty"`
 }
 
 // Verb is what an operation does.

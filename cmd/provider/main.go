@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -22,10 +23,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
 	"sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/engine/controller"
+	"github.com/provider-traffic/provider-traffic/internal/engine/controller/lease"
 	"github.com/provider-traffic/provider-traffic/internal/provider"
+	"github.com/provider-traffic/provider-traffic/internal/rest"
 	"github.com/provider-traffic/provider-traffic/internal/version"
 )
+
+const leaseName = "crossplane-leader-election-provider-traffic"
 
 type flags struct {
 	Version kong.VersionFlag `help:"Print the version."`
@@ -86,28 +91,41 @@ func run(f flags) error {
 	cluster.UserAgent = "provider-traffic/" + version.String()
 	// The API server objects to the names of Crossplane's finalizers, on every resource.
 	cluster.WarningHandlerWithContext = log.NewKubeAPIWarningLogger(log.KubeAPIWarningLoggerOptions{Deduplicate: true})
-	m, err := manager.New(cluster, manager.Options{
+	managerOptions := manager.Options{
 		Scheme:                        provider.NewScheme(),
-		Cache:                         cache.Options{DefaultTransform: engine.Trim},
+		Cache:                         cache.Options{DefaultTransform: controller.Trim},
 		Metrics:                       server.Options{BindAddress: f.MetricsBindAddress},
 		HealthProbeBindAddress:        f.HealthProbeBindAddress,
 		PprofBindAddress:              f.ProfileBindAddress,
 		LeaderElection:                f.LeaderElection,
-		LeaderElectionID:              "crossplane-leader-election-provider-traffic",
-		LeaderElectionNamespace:       f.Namespace,
+		LeaderElectionID:              leaseName,
 		LeaderElectionReleaseOnCancel: true,
 		LeaseDuration:                 &f.LeaseDuration,
 		RenewDeadline:                 new(f.LeaseDuration * 2 / 3),
 		RetryPeriod:                   new(min(f.LeaseDuration/6, 2*time.Second)),
-	})
+	}
+	options := controller.Options{ListInterval: f.ListInterval, CreateGrace: f.CreateGrace, AllowLocalEndpoints: f.AllowLocalEndpoints, Debug: logging.NewNopLogger()}
+	if f.Debug {
+		options.Debug = logging.NewLogrLogger(logger)
+	}
+	var lock *lease.Lock
+	if f.LeaderElection {
+		if lock, err = lease.Open(cluster, f.Namespace, leaseName, *managerOptions.RenewDeadline, f.LeaseDuration); err != nil {
+			return err
+		}
+		managerOptions.LeaderElectionResourceLockInterface, options.BeforeWrite = lock, lock.Check
+		cluster.Wrap(func(next http.RoundTripper) http.RoundTripper { return rest.GuardWrites(next, lock.Check) })
+	}
+	m, err := manager.New(cluster, managerOptions)
 	if err != nil {
 		return fmt.Errorf("cannot reach the control plane: %w", err)
 	}
-	options := engine.Options{ListInterval: f.ListInterval, CreateGrace: f.CreateGrace, AllowLocalEndpoints: f.AllowLocalEndpoints, Logger: logging.NewNopLogger()}
-	if f.Debug {
-		options.Logger = logging.NewLogrLogger(logger)
+	if lock != nil {
+		if err := m.Add(lock); err != nil {
+			return err
+		}
 	}
-	err = errors.Join(m.AddHealthzCheck("ping", healthz.Ping), m.AddReadyzCheck("ping", healthz.Ping), engine.Setup(m, provider.Kinds, options))
+	err = errors.Join(m.AddHealthzCheck("ping", healthz.Ping), m.AddReadyzCheck("ping", healthz.Ping), controller.Setup(m, provider.Kinds, options))
 	if err != nil {
 		return err
 	}

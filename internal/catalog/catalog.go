@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/provider"
 )
 
@@ -23,14 +23,14 @@ const GroupSuffix = ".traffic.m.crossplane.io"
 // A Kind is one managed kind.
 type Kind struct {
 	schema.GroupVersionKind
-	engine.Outline
+	driver.Traits
 
 	// Title names the kind in output: Route, or Gateway.istio if another group has a Gateway too.
 	Title string
 	// Singular and Plural are the names that the kind's CRD gives its API resource.
 	Singular, Plural string
 	// Definition is the engine's own view of the kind.
-	Definition engine.Kind
+	Definition *driver.Kind
 	// Parameters and Observation are the shapes of forProvider and atProvider.
 	Parameters, Observation *Shape
 
@@ -43,7 +43,7 @@ var All = sync.OnceValue(func() []*Kind {
 	kinds, shapes := make([]*Kind, len(provider.Kinds)), shapes{}
 	names := crdNames()
 	for i, definition := range provider.Kinds {
-		kind := &Kind{GroupVersionKind: definition.GroupVersionKind(), Outline: definition.Outline(), Definition: definition}
+		kind := &Kind{GroupVersionKind: definition.GroupVersionKind, Traits: definition.Traits, Definition: definition}
 		kind.Singular, kind.Plural = names[kind.GroupKind()].Singular, names[kind.GroupKind()].Plural
 		kind.goType = reflect.TypeOf(definition.NewResource()).Elem()
 		root := shapes.of(kind.goType)

@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 )
 
 // A Slot is a field that can be filled by reference, in the object that holds it.
 type Slot struct {
-	engine.Link
+	driver.Link
 
 	Holder document.Object
 	Field  string
@@ -106,7 +106,7 @@ func (x *Index[T]) Add(kind *Kind, project, externalName string, fields document
 }
 
 // Find returns what a link's value points at, seen from an object in the project.
-func (x *Index[T]) Find(link engine.Link, project, value string) []T {
+func (x *Index[T]) Find(link driver.Link, project, value string) []T {
 	var found []T
 	for _, gvk := range link.Kinds {
 		found = append(found, x.items[Of(gvk).handle(value, project)]...)
@@ -118,13 +118,5 @@ func (k *Kind) handle(value, project string) handle {
 	if address, err := netip.ParseAddr(value); err == nil {
 		value = address.String()
 	}
-	return handle{k, k.CanonicalLink(project, value)}
-}
-
-// CanonicalLink spells an object's name, or a link to it, as a resolved reference does.
-func (k *Kind) CanonicalLink(location, nameOrLink string) string {
-	if k.Link == nil {
-		return nameOrLink
-	}
-	return k.Link(location, nameOrLink)
+	return handle{k, k.Link(project, value)}
 }

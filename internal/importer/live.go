@@ -20,7 +20,7 @@ import (
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/catalog"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/engine/inspect"
 	"github.com/provider-traffic/provider-traffic/internal/parallel"
 )
 
@@ -53,13 +53,13 @@ type Search struct {
 
 type listing struct {
 	kind  *catalog.Kind
-	found []engine.Found
+	found []inspect.Found
 	err   error
 }
 
 // FromBackends describes live objects. A kind that was asked for must be
 // readable. Other kinds are skipped with a note, since few clusters have all.
-func FromBackends(ctx context.Context, inspector *engine.Inspector, search Search, options Options) (*Batch, []document.Object, error) {
+func FromBackends(ctx context.Context, inspector *inspect.Inspector, search Search, options Options) (*Batch, []document.Object, error) {
 	b := &Batch{}
 	var firstErr error
 	read, matched := false, map[string]bool{}
@@ -67,7 +67,7 @@ func FromBackends(ctx context.Context, inspector *engine.Inspector, search Searc
 		switch firstErr = cmp.Or(firstErr, l.err); {
 		case l.err != nil && len(search.Picks) > 0:
 			return nil, nil, fmt.Errorf("%w (listing %s)", l.err, l.kind.Plural)
-		case l.err != nil && !errors.Is(l.err, engine.ErrNoSection):
+		case l.err != nil && !errors.Is(l.err, inspect.ErrNoSection):
 			b.Notef(l.kind.Plural, "skipped: %v", l.err)
 		}
 		read = read || l.err == nil
@@ -99,7 +99,7 @@ func FromBackends(ctx context.Context, inspector *engine.Inspector, search Searc
 	return b, resources, nil
 }
 
-func (s Search) list(ctx context.Context, inspector *engine.Inspector, options Options) []*listing {
+func (s Search) list(ctx context.Context, inspector *inspect.Inspector, options Options) []*listing {
 	var listings []*listing
 	var running sync.WaitGroup
 	for _, kind := range catalog.All() {
@@ -149,7 +149,7 @@ func (s Search) picks(kind *catalog.Kind, matched map[string]bool, names ...stri
 	return picked
 }
 
-func (b *Batch) addFound(kind *catalog.Kind, found engine.Found, search Search, matched map[string]bool) error {
+func (b *Batch) addFound(kind *catalog.Kind, found inspect.Found, search Search, matched map[string]bool) error {
 	resource, err := document.From(found.Resource)
 	if err != nil {
 		return err
@@ -190,13 +190,13 @@ func sortCertificates(listings []*listing) {
 		byKind[l.kind.GroupVersionKind] = l
 	}
 	if l := byKind[managedCertificate]; l != nil {
-		l.found = slices.DeleteFunc(l.found, func(found engine.Found) bool {
+		l.found = slices.DeleteFunc(l.found, func(found inspect.Found) bool {
 			certificate := found.Resource.(*gcp.ManagedSSLCertificate)
 			managed[meta.GetExternalName(certificate)] = ptr.Deref(certificate.Spec.ForProvider.Type, "") == "MANAGED"
 			return !managed[meta.GetExternalName(certificate)]
 		})
 	}
 	if l := byKind[ownCertificate]; l != nil {
-		l.found = slices.DeleteFunc(l.found, func(found engine.Found) bool { return managed[meta.GetExternalName(found.Resource)] })
+		l.found = slices.DeleteFunc(l.found, func(found inspect.Found) bool { return managed[meta.GetExternalName(found.Resource)] })
 	}
 }

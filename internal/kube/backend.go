@@ -15,7 +15,7 @@ import (
 	kuberest "k8s.io/client-go/rest"
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/googleauth"
 	"github.com/provider-traffic/provider-traffic/internal/rest"
@@ -30,14 +30,14 @@ const (
 )
 
 // Backend connects to the cluster in a config's kubernetes section.
-var Backend = &engine.Backend{Name: backendName, Section: section, Open: open}
+var Backend = &driver.Backend{Name: backendName, Section: section, Open: open, ConditionalWrites: true}
 
-func section(spec *traffic.ClusterProviderConfigSpec) *engine.Section {
+func section(spec *traffic.ClusterProviderConfigSpec) *driver.Section {
 	config := spec.Kubernetes
 	if config == nil {
 		return nil
 	}
-	return &engine.Section{
+	return &driver.Section{
 		Credentials:           config.Credentials,
 		Identity:              config.GoogleIdentity,
 		Context:               config.Context,
@@ -47,15 +47,15 @@ func section(spec *traffic.ClusterProviderConfigSpec) *engine.Section {
 }
 
 type session struct {
-	api          rest.API
-	endpoint     string
-	confidential []string
+	api      rest.API
+	endpoint string
+	secrets  []string
 }
 
 func (s *session) Endpoint() string       { return s.endpoint }
-func (s *session) Confidential() []string { return s.confidential }
+func (s *session) SecretValues() []string { return s.secrets }
 
-func open(ctx context.Context, settings engine.Settings) (engine.Session, error) {
+func open(ctx context.Context, settings driver.Settings) (driver.Session, error) {
 	config, err := restConfig(settings)
 	if err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func open(ctx context.Context, settings engine.Settings) (engine.Session, error)
 	}
 	for _, secret := range []string{config.BearerToken, config.Password, string(config.KeyData)} {
 		if secret != "" {
-			s.confidential = append(s.confidential, secret)
+			s.secrets = append(s.secrets, secret)
 		}
 	}
 	if settings.Identity != nil {

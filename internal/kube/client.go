@@ -11,7 +11,7 @@ import (
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
@@ -23,10 +23,9 @@ type client[P, O any] struct {
 	kind *Kind[P, O]
 }
 
-var (
-	_ engine.Watcher[Object] = (*client[struct{}, struct{}])(nil)
-	_ engine.Fixer[struct{}] = (*client[struct{}, struct{}])(nil)
-)
+func (c *client[P, O]) Capabilities() driver.Capabilities[P, Object] {
+	return driver.Capabilities[P, Object]{Watch: c.Watch, ImmutableChanges: c.kind.Immutable}
+}
 
 // checkName refuses the names that no object can have and that escaping does not keep in one path segment.
 func checkName(name string) error {
@@ -36,7 +35,7 @@ func checkName(name string) error {
 	return nil
 }
 
-func (c *client[P, O]) Get(ctx context.Context, key engine.Key) (*Object, error) {
+func (c *client[P, O]) Get(ctx context.Context, key driver.Key) (*Object, error) {
 	if err := checkName(key.Name); err != nil && !key.Deleting {
 		return nil, err
 	} else if err != nil {
@@ -49,27 +48,41 @@ func (c *client[P, O]) Get(ctx context.Context, key engine.Key) (*Object, error)
 	return object, err
 }
 
-func (c *client[P, O]) Create(ctx context.Context, request engine.Request[P]) (engine.Result[Object], error) {
+func (c *client[P, O]) Validate(request driver.Request[P], live *Object) error {
+	if err := checkName(request.Name); err != nil || c.kind.Reveal == nil {
+		return err
+	}
+	var modelled P
+	if live != nil {
+		if err := decodeSpec(live, &modelled); err != nil {
+			return err
+		}
+	}
+	_, err := c.spec(request, &modelled)
+	return err
+}
+
+func (c *client[P, O]) Create(ctx context.Context, request driver.Request[P]) (driver.Result[Object], error) {
 	if err := checkName(request.Name); err != nil {
-		return engine.Result[Object]{}, err
+		return driver.Result[Object]{}, err
 	}
 	spec, err := c.spec(request, new(P))
 	if err != nil {
-		return engine.Result[Object]{}, err
+		return driver.Result[Object]{}, err
 	}
 	metadata := metav1.ObjectMeta{Namespace: request.Location, Name: request.Name}
 	return c.write(ctx, call{method: http.MethodPost, namespace: request.Location}, request, metadata, spec)
 }
 
 // Update replaces the live version. Server-side apply would leave the fields that others added.
-func (c *client[P, O]) Update(ctx context.Context, request engine.Request[P], live *Object) (engine.Result[Object], error) {
+func (c *client[P, O]) Update(ctx context.Context, request driver.Request[P], live *Object) (driver.Result[Object], error) {
 	spec, err := c.rebasedSpec(request, live)
 	if err != nil {
-		return engine.Result[Object]{}, err
+		return driver.Result[Object]{}, err
 	}
 	remote, err := c.Describe(live)
 	if err != nil {
-		return engine.Result[Object]{}, err
+		return driver.Result[Object]{}, err
 	}
 	// Annotations that the engine was not shown are not its to remove.
 	metadata := live.ObjectMeta
@@ -81,7 +94,7 @@ func (c *client[P, O]) Update(ctx context.Context, request engine.Request[P], li
 }
 
 // spec returns the spec that a request asks for, secrets included.
-func (c *client[P, O]) spec(request engine.Request[P], live *P) (*P, error) {
+func (c *client[P, O]) spec(request driver.Request[P], live *P) (*P, error) {
 	spec := *request.Want
 	*c.kind.Metadata(&spec) = nil
 	if c.kind.Reveal == nil {
@@ -91,7 +104,7 @@ func (c *client[P, O]) spec(request engine.Request[P], live *P) (*P, error) {
 }
 
 // rebasedSpec is spec with the live fields that our types do not model.
-func (c *client[P, O]) rebasedSpec(request engine.Request[P], live *Object) (document.Object, error) {
+func (c *client[P, O]) rebasedSpec(request driver.Request[P], live *Object) (document.Object, error) {
 	var modelled P
 	var whole document.Object
 	if err := decodeSpec(live, &modelled); err != nil {
@@ -113,7 +126,7 @@ func (c *client[P, O]) rebasedSpec(request engine.Request[P], live *Object) (doc
 }
 
 // write sends an object with the request's labels, annotations and mark.
-func (c *client[P, O]) write(ctx context.Context, to call, request engine.Request[P], metadata metav1.ObjectMeta, spec any) (engine.Result[Object], error) {
+func (c *client[P, O]) write(ctx context.Context, to call, request driver.Request[P], metadata metav1.ObjectMeta, spec any) (driver.Result[Object], error) {
 	metav1.SetMetaDataAnnotation(&metadata, traffic.AnnotationMark, request.Mark.String())
 	metadata.Labels = nil
 	if wanted := *c.kind.Metadata(request.Want); wanted != nil {
@@ -125,10 +138,10 @@ func (c *client[P, O]) write(ctx context.Context, to call, request engine.Reques
 		return outgoing{APIVersion: apiVersion, Kind: c.Kind, Metadata: &metadata, Spec: spec}
 	}
 	object, err := c.object(ctx, to, metadata.Name)
-	return engine.Result[Object]{Object: object}, err
+	return driver.Result[Object]{Object: object}, err
 }
 
-func (c *client[P, O]) Delete(ctx context.Context, key engine.Key, live *Object) (engine.Result[Object], error) {
+func (c *client[P, O]) Delete(ctx context.Context, key driver.Key, live *Object) (driver.Result[Object], error) {
 	options := metav1.DeleteOptions{
 		TypeMeta:      metav1.TypeMeta{APIVersion: "v1", Kind: "DeleteOptions"},
 		Preconditions: &metav1.Preconditions{UID: &live.UID, ResourceVersion: &live.ResourceVersion},
@@ -137,16 +150,16 @@ func (c *client[P, O]) Delete(ctx context.Context, key engine.Key, live *Object)
 	err := c.do(ctx, call{method: http.MethodDelete, namespace: live.Namespace, name: live.Name, body: func(string) any { return options }}, &reply)
 	switch {
 	case err != nil && c.isGone(ctx, err, live.Name, key.Deleting):
-		return engine.Result[Object]{Gone: true}, nil
+		return driver.Result[Object]{Gone: true}, nil
 	case err != nil:
-		return engine.Result[Object]{}, err
+		return driver.Result[Object]{}, err
 	case reply.Kind == "Status" && string(reply.Status) == `"`+metav1.StatusSuccess+`"`:
-		return engine.Result[Object]{Gone: true}, nil
+		return driver.Result[Object]{Gone: true}, nil
 	case reply.Metadata.UID != live.UID:
-		return engine.Result[Object]{}, errUnreadable
+		return driver.Result[Object]{}, errUnreadable
 	case len(reply.Metadata.Finalizers) > 0:
-		return engine.Result[Object]{Object: reply.compact()}, nil
+		return driver.Result[Object]{Object: reply.compact()}, nil
 	default:
-		return engine.Result[Object]{Gone: true}, nil
+		return driver.Result[Object]{Gone: true}, nil
 	}
 }

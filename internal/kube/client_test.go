@@ -12,7 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/kube"
 )
@@ -89,7 +89,7 @@ func TestRefusalsAreClassified(t *testing.T) {
 		{answer(502, "<html>"+token), fault.Unknown, "Bad Gateway"},
 		{http.RedirectHandler("/elsewhere", http.StatusTemporaryRedirect).ServeHTTP, fault.Unavailable, "307"},
 	} {
-		_, err := connect(t, c.handler).Create(t.Context(), engine.Request[rule]{Key: till, Want: &rule{}})
+		_, err := connect(t, c.handler).Create(t.Context(), driver.Request[rule]{Key: till, Want: &rule{}})
 		if err == nil || fault.Of(err) != c.class || !strings.Contains(err.Error(), c.text) || strings.Contains(err.Error(), token) {
 			t.Errorf("got class %d, %v; want class %d with %q and no secret", fault.Of(err), err, c.class, c.text)
 		}
@@ -111,7 +111,7 @@ func TestNamesStayNames(t *testing.T) {
 		w.WriteHeader(http.StatusForbidden)
 	})
 	for _, name := range []string{"", "..", "a/b", "a%2Fb", "a?watch=1#"} {
-		if _, err := client.Get(t.Context(), engine.Key{Location: "shop", Name: name}); err == nil {
+		if _, err := client.Get(t.Context(), driver.Key{Location: "shop", Name: name}); err == nil {
 			t.Errorf("%q gave no error", name)
 		}
 	}
@@ -132,7 +132,7 @@ func TestOlderVersionIsFoundOnce(t *testing.T) {
 		_, _ = w.Write(body)
 	})
 	for range 3 {
-		_, err := client.Create(t.Context(), engine.Request[rule]{Key: till, Want: &rule{}})
+		_, err := client.Create(t.Context(), driver.Request[rule]{Key: till, Want: &rule{}})
 		must(t, err)
 	}
 	if requests != 4 {
@@ -146,8 +146,8 @@ func TestUpdateKeepsWhatWeDoNotModel(t *testing.T) {
   labels: {old: x}, annotations: {old: x, kubectl.kubernetes.io/last-applied-configuration: record}}`),
 		Spec: []byte(`{"host": "till", "exportTo": ["."], "future": 1, "subsets": [{"name": "a", "future": 2}, {"name": "b", "future": 3}]}`),
 	}
-	result, err := connect(t, echo).Update(t.Context(), engine.Request[rule]{
-		Key: till, Mark: engine.ParseMark("shop/till/1"), Want: parse[rule](t, "{host: cart, subsets: [{name: b}, {name: c}], metadata: {labels: {new: x}}}"),
+	result, err := connect(t, echo).Update(t.Context(), driver.Request[rule]{
+		Key: till, Mark: driver.ParseMark("shop/till/1"), Want: parse[rule](t, "{host: cart, subsets: [{name: b}, {name: c}], metadata: {labels: {new: x}}}"),
 	}, live)
 	must(t, err)
 	wantMetadata := parse[metav1.ObjectMeta](t, `{namespace: shop, name: till, uid: a, resourceVersion: "7", finalizers: [hold],
@@ -201,7 +201,7 @@ func TestWatchFollowsItsCursor(t *testing.T) {
 		`{"type": "ADDED", "obj`: func(err error) bool { return err != nil },
 	} {
 		var seen []string
-		cursor, err := connect(t, answer(http.StatusOK, events+ending)).(engine.Watcher[kube.Object]).Watch(t.Context(), "shop", "1",
+		cursor, err := connect(t, answer(http.StatusOK, events+ending)).(driver.Watcher[kube.Object]).Watch(t.Context(), "shop", "1",
 			func(object *kube.Object, deleted bool) { seen = append(seen, fmt.Sprint(object.Name, " ", deleted)) })
 		if cursor != "4" || !check(err) || !cmp.Equal(seen, []string{"a false", "a true"}) {
 			t.Errorf("ending in %q gave %q, %v, %q", ending, cursor, err, seen)

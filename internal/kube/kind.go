@@ -9,7 +9,7 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/pemkey"
 )
@@ -23,48 +23,50 @@ type Kind[P, O any] struct {
 	// Metadata locates the metadata field.
 	Metadata func(*P) **traffic.ObjectMetadata
 	// Conceal, if set, takes the secrets out of remote.Parameters and fills in what remote says about them.
-	Conceal func(remote *engine.Remote[P, O])
+	Conceal func(remote *driver.Remote[P, O])
 	// Observe fills in remote's observation and readiness. Its parameters are complete.
-	Observe func(object *Object, remote *engine.Remote[P, O])
-	// Settle is engine.Client's Settle for the spec.
-	Settle func(want, have *P, secrets engine.Secrets)
+	Observe func(object *Object, remote *driver.Remote[P, O])
+	// Normalize is driver.Client's Normalize for the spec.
+	Normalize func(want, have *P, secrets driver.Secrets)
 	// Reveal, if set, puts the secrets into a spec that is about to be written. Spec is a
 	// shallow copy of request.Want. Live has its secrets, and is empty before creation.
-	Reveal func(spec, live *P, request engine.Request[P]) error
-	// Fixed, if set, is engine.Fixer's FixedChanges.
-	Fixed func(want, have *P) []string
+	Reveal func(spec, live *P, request driver.Request[P]) error
+	// Immutable, if set, is driver.Capabilities' ImmutableChanges.
+	Immutable func(want, have *P) []string
 }
 
 // Define returns the kind's definition, to which a kind may add its own settings.
-func (k *Kind[P, O]) Define(newResource func() traffic.ManagedOf[P, O]) *engine.Definition[P, O, Object] {
-	return &engine.Definition[P, O, Object]{
-		New:     newResource,
-		Backend: Backend,
-		Client: func(s engine.Session) engine.Client[P, O, Object] {
+func (k *Kind[P, O]) Define(newResource func() traffic.ManagedOf[P, O]) *driver.Definition[P, O, Object] {
+	return &driver.Definition[P, O, Object]{
+		New: newResource,
+		Client: func(s driver.Session) driver.Client[P, O, Object] {
 			return &client[P, O]{kind: k, collection: collection{Resource: k.Resource, session: s.(*session)}}
 		},
-		LocationPath: "metadata.namespace",
-		Shared:       []string{"metadata.labels.*", "metadata.annotations.*"},
-		ItemKeys:     k.ItemKeys,
-		Import:       engine.Import{Manifests: []schema.GroupKind{{Group: k.Group, Kind: k.Resource.Kind}}},
+		Traits: driver.Traits{
+			Backend:      Backend,
+			LocationPath: "metadata.namespace",
+			Shared:       []string{"metadata.labels.*", "metadata.annotations.*"},
+			ItemKeys:     k.ItemKeys,
+			Import:       driver.Import{Manifests: []schema.GroupKind{{Group: k.Group, Kind: k.Resource.Kind}}},
+		},
 	}
 }
 
 func (c *client[P, O]) Name(object *Object) string { return object.Name }
 
-func (c *client[P, O]) Describe(object *Object) (engine.Remote[P, O], error) {
-	remote := engine.Remote[P, O]{
+func (c *client[P, O]) Describe(object *Object) (driver.Remote[P, O], error) {
+	remote := driver.Remote[P, O]{Info: driver.Info{
 		ID:     string(object.UID),
-		Mark:   engine.ParseMark(object.Annotations[traffic.AnnotationMark]),
+		Mark:   driver.ParseMark(object.Annotations[traffic.AnnotationMark]),
 		Writer: object.Writer,
-	}
+	}}
 	if err := decodeSpec(object, &remote.Parameters); err != nil {
 		return remote, err
 	}
 	if c.kind.Conceal != nil {
 		c.kind.Conceal(&remote)
 	}
-	*c.kind.Metadata(&remote.Parameters) = object.visibleMetadata(remote.Confidential)
+	*c.kind.Metadata(&remote.Parameters) = object.visibleMetadata(remote.SecretValues)
 	c.kind.Observe(object, &remote)
 	if object.DeletionTimestamp != nil {
 		remote.Busy = true
@@ -80,16 +82,16 @@ func decodeSpec(object *Object, into any) error {
 	return nil
 }
 
-func (c *client[P, O]) Settle(_ context.Context, key engine.Key, want, have *P, secrets engine.Secrets) error {
-	metadata := c.settleMetadata(want, key)
+func (c *client[P, O]) Normalize(_ context.Context, key driver.Key, want, have *P, secrets driver.Secrets) error {
+	metadata := c.normalizeMetadata(want, key)
 	if have != nil {
-		c.settleMetadata(have, key)
+		c.normalizeMetadata(have, key)
 	}
-	c.kind.Settle(want, have, secrets)
+	c.kind.Normalize(want, have, secrets)
 	return checkMetadata(metadata)
 }
 
-func (c *client[P, O]) settleMetadata(parameters *P, key engine.Key) *traffic.ObjectMetadata {
+func (c *client[P, O]) normalizeMetadata(parameters *P, key driver.Key) *traffic.ObjectMetadata {
 	metadata := c.kind.Metadata(parameters)
 	if *metadata == nil {
 		*metadata = &traffic.ObjectMetadata{}
@@ -110,11 +112,4 @@ func checkMetadata(metadata *traffic.ObjectMetadata) error {
 		}
 	}
 	return nil
-}
-
-func (c *client[P, O]) FixedChanges(want, have *P) []string {
-	if c.kind.Fixed == nil {
-		return nil
-	}
-	return c.kind.Fixed(want, have)
 }

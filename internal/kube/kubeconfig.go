@@ -12,11 +12,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
-func restConfig(settings engine.Settings) (*kuberest.Config, error) {
+func restConfig(settings driver.Settings) (*kuberest.Config, error) {
 	// The plugin reaches the provider's own cluster with the caller's kubeconfig.
 	if settings.Credentials.Source == traffic.SourceInjectedIdentity && settings.Secret == "" {
 		return injectedConfig(settings)
@@ -46,7 +46,7 @@ func restConfig(settings engine.Settings) (*kuberest.Config, error) {
 	return selected, nil
 }
 
-func injectedConfig(settings engine.Settings) (*kuberest.Config, error) {
+func injectedConfig(settings driver.Settings) (*kuberest.Config, error) {
 	if settings.Restricted {
 		return nil, fault.Denied.Errorf("only a ClusterProviderConfig can use the provider's identity")
 	}

@@ -10,7 +10,7 @@ import (
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/istio"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/kube"
 	"github.com/provider-traffic/provider-traffic/internal/rest"
@@ -41,7 +41,7 @@ contexts:
 		"a password in a link": {text: kubeconfig("server: https://me:"+token+"@edge.example.com", ""), refusal: "without a user"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			session, err := kube.Backend.Open(t.Context(), engine.Settings{Section: engine.Section{Context: c.context}, Secret: c.text, Restricted: true})
+			session, err := kube.Backend.Open(t.Context(), driver.Settings{Section: driver.Section{Context: c.context}, Secret: c.text, Restricted: true})
 			if c.refusal != "" {
 				if fault.Of(err) != fault.Invalid || !strings.Contains(err.Error(), c.refusal) || strings.Contains(err.Error(), token) {
 					t.Fatalf("got %v, want a refusal with %q and no secret", err, c.refusal)
@@ -57,7 +57,7 @@ contexts:
 }
 
 func TestTenantReachesNothingOfTheProviders(t *testing.T) {
-	for field, settings := range map[string]engine.Settings{
+	for field, settings := range map[string]driver.Settings{
 		"exec":                  {Secret: kubeconfig(someServer, "exec: {command: login}")},
 		"auth-provider":         {Secret: kubeconfig(someServer, "auth-provider: {name: oidc}")},
 		"tokenFile":             {Secret: kubeconfig(someServer, "tokenFile: token")},
@@ -65,8 +65,8 @@ func TestTenantReachesNothingOfTheProviders(t *testing.T) {
 		"client-key":            {Secret: kubeconfig(someServer, "client-key: tls.key")},
 		"certificate-authority": {Secret: kubeconfig(someServer+", certificate-authority: ca.crt", "")},
 		"proxy-url":             {Secret: kubeconfig(someServer+", proxy-url: http://proxy.example.com", "")},
-		"provider's identity":   {Section: engine.Section{Credentials: traffic.Credentials{Source: traffic.SourceInjectedIdentity}}},
-		"Google identity":       {Secret: kubeconfig(someServer, ""), Section: engine.Section{Identity: &traffic.Credentials{Source: traffic.SourceInjectedIdentity}}},
+		"provider's identity":   {Section: driver.Section{Credentials: traffic.Credentials{Source: traffic.SourceInjectedIdentity}}},
+		"Google identity":       {Secret: kubeconfig(someServer, ""), Section: driver.Section{Identity: &traffic.Credentials{Source: traffic.SourceInjectedIdentity}}},
 	} {
 		settings.Restricted = true
 		if _, err := kube.Backend.Open(t.Context(), settings); fault.Of(err) != fault.Denied || !strings.Contains(err.Error(), field) {
@@ -77,7 +77,7 @@ func TestTenantReachesNothingOfTheProviders(t *testing.T) {
 
 func TestGuardKeepsATenantOffLoopback(t *testing.T) {
 	reached := func(http.ResponseWriter, *http.Request) { t.Error("the server was reached") }
-	session, err := kube.Backend.Open(t.Context(), engine.Settings{Secret: serve(t, reached), Restricted: true, Network: rest.Network{Guarded: true}})
+	session, err := kube.Backend.Open(t.Context(), driver.Settings{Secret: serve(t, reached), Restricted: true, Network: rest.Network{Guarded: true}})
 	must(t, err)
 	if _, err := istio.DestinationRule.Client(session).Get(t.Context(), till); fault.Of(err) != fault.Denied {
 		t.Errorf("got %v, want a refusal", err)
@@ -95,12 +95,12 @@ func TestEachTokenIsSentAndNeverQuoted(t *testing.T) {
 		answer(http.StatusUnauthorized, `{"kind": "Status", "message": "who is `+other+`?"}`)(w, r)
 	})
 	withUser := func(user string) string { return strings.Replace(text, "token: "+token, user, 1) }
-	for name, settings := range map[string]engine.Settings{
+	for name, settings := range map[string]driver.Settings{
 		"with a line end":    {Secret: withUser(`token: "` + other + `\n"`), Restricted: true},
 		"an operator's file": {Secret: withUser("tokenFile: " + file)},
 		"Google's, in place of a command": {
 			Secret: withUser("exec: {command: gke-gcloud-auth-plugin}"), IdentitySecret: other, Restricted: true,
-			Section: engine.Section{Identity: &traffic.Credentials{Source: traffic.SourceAccessToken}},
+			Section: driver.Section{Identity: &traffic.Credentials{Source: traffic.SourceAccessToken}},
 		},
 	} {
 		session, err := kube.Backend.Open(t.Context(), settings)
@@ -110,7 +110,7 @@ func TestEachTokenIsSentAndNeverQuoted(t *testing.T) {
 			t.Errorf("%s: got %v, want a refusal without the token", name, err)
 		}
 	}
-	if got := open(t, echo).(engine.Confider).Confidential(); !slices.Contains(got, token) {
+	if got := open(t, echo).(driver.Confider).SecretValues(); !slices.Contains(got, token) {
 		t.Errorf("the confidential values %q lack the token", got)
 	}
 }

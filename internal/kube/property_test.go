@@ -17,7 +17,7 @@ import (
 	"github.com/provider-traffic/provider-traffic/internal/backend/istio"
 	"github.com/provider-traffic/provider-traffic/internal/backend/openshift"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/kube"
 )
 
@@ -48,12 +48,12 @@ func newFiller() *randfill.Filler {
 		})
 }
 
-// drift settles want against an object, and returns the settled object and what differs.
-func drift[P, O any](t *testing.T, client engine.Client[P, O, kube.Object], want *P, object *kube.Object) (*P, []document.Change) {
+// drift settles want against an object, and returns the normalized object and what differs.
+func drift[P, O any](t *testing.T, client driver.Client[P, O, kube.Object], want *P, object *kube.Object) (*P, []document.Change) {
 	t.Helper()
 	remote, err := client.Describe(object)
 	must(t, err)
-	must(t, client.Settle(t.Context(), till, want, &remote.Parameters, nil))
+	must(t, client.Normalize(t.Context(), till, want, &remote.Parameters, nil))
 	wanted, err := document.From(want)
 	must(t, err)
 	had, err := document.From(&remote.Parameters)
@@ -61,21 +61,21 @@ func drift[P, O any](t *testing.T, client engine.Client[P, O, kube.Object], want
 	return &remote.Parameters, document.Diff(wanted, had)
 }
 
-func converges[P, O any](kind *engine.Definition[P, O, kube.Object]) func(*testing.T) {
+func converges[P, O any](kind *driver.Definition[P, O, kube.Object]) func(*testing.T) {
 	return func(t *testing.T) {
 		client, filler := kind.Client(open(t, echo)), newFiller()
 		for range 100 {
 			first, second := new(P), new(P)
 			filler.Fill(first)
 			filler.Fill(second)
-			must(t, client.Settle(t.Context(), till, first, nil, nil))
-			created, err := client.Create(t.Context(), engine.Request[P]{Key: till, Want: first})
+			must(t, client.Normalize(t.Context(), till, first, nil, nil))
+			created, err := client.Create(t.Context(), driver.Request[P]{Key: till, Want: first})
 			must(t, err)
 			if _, changes := drift(t, client, first, created.Object); len(changes) > 0 {
 				t.Fatalf("a new object has drift: %v", changes)
 			}
 			have, _ := drift(t, client, second, created.Object)
-			updated, err := client.Update(t.Context(), engine.Request[P]{Key: till, Want: second, Have: have}, created.Object)
+			updated, err := client.Update(t.Context(), driver.Request[P]{Key: till, Want: second, Have: have}, created.Object)
 			must(t, err)
 			if _, changes := drift(t, client, second, updated.Object); len(changes) > 0 {
 				t.Fatalf("an updated object has drift: %v", changes)

@@ -13,18 +13,18 @@ import (
 
 	istioapi "github.com/provider-traffic/provider-traffic/apis/istio/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/istio"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/kube"
 )
 
 type (
 	rule       = istioapi.DestinationRuleParameters
-	ruleClient = engine.Client[rule, istioapi.DestinationRuleObservation, kube.Object]
+	ruleClient = driver.Client[rule, istioapi.DestinationRuleObservation, kube.Object]
 )
 
 const token = "secret-token"
 
-var till = engine.Key{Location: "shop", Name: "till"}
+var till = driver.Key{Location: "shop", Name: "till"}
 
 // serve starts a server for replies that a real API server cannot be made to give, and returns a kubeconfig for it.
 func serve(t *testing.T, handler http.HandlerFunc) string {
@@ -39,9 +39,9 @@ func kubeconfig(cluster, user string) string {
 	return fmt.Sprintf("clusters: [{name: c, cluster: {%s}}]\nusers: [{name: u, user: {%s}}]\ncontexts: [{name: only, context: {cluster: c, user: u}}]", cluster, user)
 }
 
-func open(t *testing.T, handler http.HandlerFunc) engine.Session {
+func open(t *testing.T, handler http.HandlerFunc) driver.Session {
 	t.Helper()
-	session, err := kube.Backend.Open(t.Context(), engine.Settings{Secret: serve(t, handler), Restricted: true})
+	session, err := kube.Backend.Open(t.Context(), driver.Settings{Secret: serve(t, handler), Restricted: true})
 	must(t, err)
 	return session
 }

@@ -12,7 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
+	"github.com/provider-traffic/provider-traffic/internal/engine/inspect"
 	"github.com/provider-traffic/provider-traffic/internal/importer/source"
 	"github.com/provider-traffic/provider-traffic/internal/provider"
 )
@@ -43,7 +44,7 @@ func newCredentials(cmd *cobra.Command, cluster *cluster) *credentials {
 }
 
 // inspector returns an inspector that signs in as the caller wherever it can. Close it.
-func (c *credentials) inspector(reader client.Reader, stdin io.Reader) (*engine.Inspector, error) {
+func (c *credentials) inspector(reader client.Reader, stdin io.Reader) (*inspect.Inspector, error) {
 	for _, given := range c.given {
 		backend, path, _ := strings.Cut(given, "=")
 		if !slices.Contains(backends, backend) || path == "" {
@@ -60,7 +61,7 @@ func (c *credentials) inspector(reader client.Reader, stdin io.Reader) (*engine.
 			}
 		}
 	}
-	return engine.NewInspector(reader, provider.NewScheme(), provider.Kinds, c.signIn), nil
+	return inspect.New(reader, provider.NewScheme(), provider.Kinds, c.signIn), nil
 }
 
 // anchored makes the paths in a kubeconfig absolute.
@@ -84,7 +85,7 @@ func anchored(text []byte, path string) (string, error) {
 
 // signIn uses the caller's credentials if they were given. Unasked, it sends them
 // only where they go anyway: to the control plane, and to Google's own endpoint.
-func (c *credentials) signIn(backend string, settings *engine.Settings) (bool, error) {
+func (c *credentials) signIn(backend string, settings *driver.Settings) (bool, error) {
 	injected := settings.Credentials.Source == traffic.SourceInjectedIdentity
 	own, given := c.contents[backend]
 	switch {

@@ -15,24 +15,24 @@ import (
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/catalog"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/engine/plan"
 	"github.com/provider-traffic/provider-traffic/internal/plugin/preview"
 )
 
 // A look is how an action is shown. The summary keeps this order.
 type look struct {
-	action engine.Action
+	action plan.Action
 	colour color.Attribute
 	tally  string
 }
 
 var looks = []look{
-	{engine.ActionCreate, color.FgGreen, "to create"},
-	{engine.ActionUpdate, color.FgYellow, "to update"},
-	{engine.ActionReplace, color.FgMagenta, "to replace"},
-	{engine.ActionConflict, color.FgRed, "in conflict"},
+	{plan.ActionCreate, color.FgGreen, "to create"},
+	{plan.ActionUpdate, color.FgYellow, "to update"},
+	{plan.ActionReplace, color.FgMagenta, "to replace"},
+	{plan.ActionConflict, color.FgRed, "in conflict"},
 	{preview.ActionError, color.FgRed, "unknown"},
-	{engine.ActionNothing, color.Faint, "unchanged"},
+	{plan.ActionNothing, color.Faint, "unchanged"},
 }
 
 func newDiff(streams Streams, cluster *cluster) *cobra.Command {
@@ -127,7 +127,7 @@ func title(c preview.Change) string {
 
 func drawChanges(to io.Writer, changes []preview.Change) error {
 	out, colours := bufio.NewWriter(to), paletteFor(to)
-	tally, shown := map[engine.Action]int{}, false
+	tally, shown := map[plan.Action]int{}, false
 	for _, change := range changes {
 		if tally[change.Action]++; change.Quiet() {
 			continue

@@ -9,18 +9,18 @@ import (
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp"
 	"github.com/provider-traffic/provider-traffic/internal/backend/oneandone"
 	"github.com/provider-traffic/provider-traffic/internal/backend/rancher"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/kube"
 	"github.com/provider-traffic/provider-traffic/internal/rest"
 )
 
 // storedEndpoints spells an endpoint as earlier releases did in a resource's binding.
-func storedEndpoints(endpoint string, server *url.URL) map[*engine.Backend]string {
+func storedEndpoints(endpoint string, server *url.URL) map[*driver.Backend]string {
 	host := strings.TrimSuffix(strings.ToLower(server.Host), map[string]string{"http": ":80", "https": ":443"}[server.Scheme])
 	withVersion := func(text, version string) string {
 		return strings.TrimSuffix(strings.TrimRight(text, "/"), version) + version
 	}
-	return map[*engine.Backend]string{
+	return map[*driver.Backend]string{
 		gcp.HealthCheck.Backend:   withVersion(endpoint, "/compute/v1"),
 		rancher.GlobalDNS.Backend: server.Scheme + "://" + host + withVersion(server.EscapedPath(), "/v3"),
 		oneandone.Backend:         server.Scheme + "://" + host + withVersion(server.EscapedPath(), "/v1"),
@@ -43,7 +43,7 @@ func TestAStoredEndpointStillMatchesAfterAnUpgrade(t *testing.T) {
 				t.Fatal(err)
 			}
 			for backend, stored := range storedEndpoints(endpoint, server) {
-				settings := engine.Settings{Secret: "token"}
+				settings := driver.Settings{Secret: "token"}
 				settings.Endpoint, settings.Credentials.Source = endpoint, traffic.SourceAccessToken
 				if backend == kube.Backend {
 					settings.Secret = kubeconfig(endpoint)

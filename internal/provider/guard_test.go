@@ -14,18 +14,18 @@ import (
 	"github.com/provider-traffic/provider-traffic/internal/backend/istio"
 	"github.com/provider-traffic/provider-traffic/internal/backend/oneandone"
 	"github.com/provider-traffic/provider-traffic/internal/backend/rancher"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/kube"
 )
 
-func deleteOnce[P, O, W any](t *testing.T, kind *engine.Definition[P, O, W], settings engine.Settings, live *W) error {
+func deleteOnce[P, O, W any](t *testing.T, kind *driver.Definition[P, O, W], settings driver.Settings, live *W) error {
 	t.Helper()
 	session, err := kind.Backend.Open(t.Context(), settings)
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = kind.Client(session).Delete(t.Context(), engine.Key{Location: "shop", Name: "till"}, live)
+	_, err = kind.Client(session).Delete(t.Context(), driver.Key{Location: "shop", Name: "till"}, live)
 	return err
 }
 
@@ -40,8 +40,8 @@ func TestNoBackendWritesPastBeforeWrite(t *testing.T) {
 	}))
 	defer server.Close()
 	errLease := errors.New("not the leader")
-	with := func(secret string) engine.Settings {
-		settings := engine.Settings{Secret: secret}
+	with := func(secret string) driver.Settings {
+		settings := driver.Settings{Secret: secret}
 		settings.Endpoint, settings.Network.BeforeWrite = server.URL, func() error { return errLease }
 		return settings
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/provider-traffic/provider-traffic/internal/backend/istio"
 	"github.com/provider-traffic/provider-traffic/internal/backend/oneandone"
 	"github.com/provider-traffic/provider-traffic/internal/backend/rancher"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/rest"
 )
 
@@ -36,10 +36,10 @@ type lister struct {
 	list  func(ctx context.Context, url string) error
 }
 
-func listerOf[P, O, W any](kind *engine.Definition[P, O, W], secret, field, page string) lister {
+func listerOf[P, O, W any](kind *driver.Definition[P, O, W], secret, field, page string) lister {
 	return lister{page: page, field: field, list: func(ctx context.Context, url string) error {
-		session, err := kind.Backend.Open(ctx, engine.Settings{
-			Section: engine.Section{Endpoint: url, Credentials: traffic.Credentials{Source: traffic.SourceAccessToken}},
+		session, err := kind.Backend.Open(ctx, driver.Settings{
+			Section: driver.Section{Endpoint: url, Credentials: traffic.Credentials{Source: traffic.SourceAccessToken}},
 			Secret:  strings.ReplaceAll(secret, "URL", url),
 			Network: rest.Network{RequestsPerMinute: 600_000},
 		})

@@ -16,7 +16,7 @@ import (
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp"
 	"github.com/provider-traffic/provider-traffic/internal/backend/istio"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
@@ -44,7 +44,7 @@ func answer(status int, body string) http.HandlerFunc {
 	}
 }
 
-func listOnce[P, O, W any](t *testing.T, kind *engine.Definition[P, O, W], settings engine.Settings) error {
+func listOnce[P, O, W any](t *testing.T, kind *driver.Definition[P, O, W], settings driver.Settings) error {
 	t.Helper()
 	settings.Network.Account = rand.Text()
 	session, err := kind.Backend.Open(t.Context(), settings)
@@ -90,14 +90,14 @@ func TestOnlyARefusalOfGoogleCredentialsIsDenied(t *testing.T) {
 			impersonating := credentials
 			impersonating.ImpersonateServiceAccount = &traffic.ServiceAccount{Name: "b@example.org"}
 			for section, err := range map[string]error{
-				"gcp": listOnce(t, gcp.HealthCheck, engine.Settings{
-					Section: engine.Section{Endpoint: backend.URL, Credentials: credentials}, Secret: keyFile(tokens.URL),
+				"gcp": listOnce(t, gcp.HealthCheck, driver.Settings{
+					Section: driver.Section{Endpoint: backend.URL, Credentials: credentials}, Secret: keyFile(tokens.URL),
 				}),
-				"gcp, impersonating": listOnce(t, gcp.HealthCheck, engine.Settings{
-					Section: engine.Section{Endpoint: backend.URL, Credentials: impersonating}, Secret: keyFile(tokens.URL),
+				"gcp, impersonating": listOnce(t, gcp.HealthCheck, driver.Settings{
+					Section: driver.Section{Endpoint: backend.URL, Credentials: impersonating}, Secret: keyFile(tokens.URL),
 				}),
-				"googleIdentity": listOnce(t, istio.DestinationRule, engine.Settings{
-					Section: engine.Section{Identity: &credentials}, Secret: kubeconfig(backend.URL), IdentitySecret: keyFile(tokens.URL),
+				"googleIdentity": listOnce(t, istio.DestinationRule, driver.Settings{
+					Section: driver.Section{Identity: &credentials}, Secret: kubeconfig(backend.URL), IdentitySecret: keyFile(tokens.URL),
 				}),
 			} {
 				if err == nil || fault.Of(err) != c.class || !strings.Contains(err.Error(), c.text) || strings.Contains(err.Error(), "hunter2") {

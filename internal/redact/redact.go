@@ -11,6 +11,8 @@ import (
 const (
 	// Mask stands where a secret was.
 	Mask = "[redacted]"
+	// MessageLimit is the length to which a condition, an event or a log line is cut.
+	MessageLimit = 2000
 	// Any run of this many bytes of a secret is hidden, which covers one that a
 	// backend cut short, wrapped or escaped in its own way.
 	fragment = 12

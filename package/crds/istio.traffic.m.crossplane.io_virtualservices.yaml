@@ -1692,6 +1692,13 @@ spec:
                     type: array
                 type: object
                 x-kubernetes-map-type: atomic
+              atProviderOmits:
+                description: |-
+                  AtProviderOmits names the fields that atProvider leaves out, because the
+                  resource would be too large to store with them.
+                items:
+                  type: string
+                type: array
               binding:
                 description: Binding ties the resource to one remote object.
                 properties:
@@ -1699,6 +1706,13 @@ spec:
                     description: AdoptedID is the backend's id of the object that
                       was adopted.
                     type: string
+                  credentials:
+                    description: |-
+                      Credentials identifies, by a one-way hash, the last few keys that reached the
+                      object's account, on a backend where the key alone selects the account.
+                    items:
+                      type: string
+                    type: array
                   endpoint:
                     description: Endpoint of the backend.
                     type: string
@@ -1855,6 +1869,11 @@ spec:
                   - value
                   type: object
                 type: array
+              restored:
+                description: |-
+                  Restored means that the resource came from a backup, and has not yet been
+                  seen to agree with its object.
+                type: boolean
               secretStamps:
                 additionalProperties:
                   type: string
@@ -1862,6 +1881,10 @@ spec:
                   SecretStamps identifies, by a salted one-way hash, each secret last sent
                   to a backend that never returns it.
                 type: object
+              uid:
+                description: UID is that of the resource for which this status was
+                  written.
+                type: string
               unfinished:
                 description: |-
                   Unfinished means that the object was just created, and that fields which

@@ -18,7 +18,7 @@ import (
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	backend "github.com/provider-traffic/provider-traffic/internal/backend/gcp"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/sim/gcp"
 )
@@ -26,7 +26,7 @@ import (
 // A gcpTape answers the client with one recorded reply, and keeps its last request.
 type gcpTape struct {
 	t       *testing.T
-	session engine.Session
+	session driver.Session
 
 	mu     sync.Mutex
 	status int
@@ -39,7 +39,7 @@ func newGCPTape(t *testing.T) *gcpTape {
 	tape := &gcpTape{t: t}
 	server := httptest.NewServer(tape)
 	t.Cleanup(server.Close)
-	settings := engine.Settings{Secret: "token"}
+	settings := driver.Settings{Secret: "token"}
 	settings.Endpoint, settings.Credentials.Source, settings.Network.RequestsPerMinute = server.URL, traffic.SourceAccessToken, 1e6
 	var err error
 	tape.session, err = backend.URLMap.Backend.Open(t.Context(), settings)
@@ -99,17 +99,17 @@ func (tape *gcpTape) kinds() map[string]gcpKind {
 type gcpPlayer[P, O any] struct {
 	*gcpTape
 
-	client engine.Client[P, O, backend.Object]
+	client driver.Client[P, O, backend.Object]
 	// last is the latest object read, and writes are the recorded ones since.
 	last   gcp.Object
 	writes []gcpExchange
 }
 
-func newGCPPlayer[P, O any](tape *gcpTape, d *engine.Definition[P, O, backend.Object]) gcpKind {
+func newGCPPlayer[P, O any](tape *gcpTape, d *driver.Definition[P, O, backend.Object]) gcpKind {
 	return &gcpPlayer[P, O]{gcpTape: tape, client: d.Client(tape.session)}
 }
 
-func recordedKey(name any) engine.Key { return engine.Key{Location: "projectid", Name: name.(string)} }
+func recordedKey(name any) driver.Key { return driver.Key{Location: "projectid", Name: name.(string)} }
 
 func recordedPath(e gcpExchange) string {
 	address, _, _ := strings.Cut(e.url, "?")
@@ -128,12 +128,12 @@ func (p *gcpPlayer[P, O]) read(reply gcp.Object) (*backend.Object, *P) {
 }
 
 // request settles two objects against each other.
-func (p *gcpPlayer[P, O]) request(want, have gcp.Object) engine.Request[P] {
+func (p *gcpPlayer[P, O]) request(want, have gcp.Object) driver.Request[P] {
 	p.t.Helper()
-	r := engine.Request[P]{Key: recordedKey(have["name"])}
+	r := driver.Request[P]{Key: recordedKey(have["name"])}
 	_, r.Want = p.read(want)
 	_, r.Have = p.read(have)
-	p.must(p.client.Settle(p.t.Context(), r.Key, r.Want, r.Have, nil))
+	p.must(p.client.Normalize(p.t.Context(), r.Key, r.Want, r.Have, nil))
 	wantTree, err := document.From(r.Want)
 	p.must(err)
 	haveTree, err := document.From(r.Have)
@@ -300,7 +300,7 @@ func TestGCPClientFollowsTheRecordedExchanges(t *testing.T) {
 				switch {
 				case collection == "operations":
 					tape.answer(e.status, e.reply)
-					done, err := tape.session.(engine.Operator).Poll(t.Context(), "projectid", "operationid")
+					done, err := tape.session.(driver.Operator).Poll(t.Context(), "projectid", "operationid")
 					if err != nil || done != (e.reply["status"] == "DONE") {
 						t.Errorf("an operation that is %s gave %t, %v", e.reply["status"], done, err)
 					}

@@ -17,7 +17,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/apis/oneandone/v1alpha1"
 	backend "github.com/provider-traffic/provider-traffic/internal/backend/oneandone"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/rest"
 	"github.com/provider-traffic/provider-traffic/internal/sim/oneandone"
@@ -168,7 +168,7 @@ func TestReplayOneAndOneSimulatorReads(t *testing.T) {
 	p.same(p.send("GET", "/load_balancers", "", http.StatusUnauthorized), panelRecording[any](t, "libcloud-auth_error"))
 }
 
-type panelClient = engine.Client[v1alpha1.LoadBalancerParameters, v1alpha1.LoadBalancerObservation, backend.Balancer]
+type panelClient = driver.Client[v1alpha1.LoadBalancerParameters, v1alpha1.LoadBalancerObservation, backend.Balancer]
 
 // newPanelClient returns a client whose every request to a path is answered by a recording.
 func newPanelClient(t *testing.T, status int, recordings map[string]string) panelClient {
@@ -183,8 +183,8 @@ func newPanelClient(t *testing.T, status int, recordings map[string]string) pane
 	}
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
-	session, err := backend.Backend.Open(t.Context(), engine.Settings{
-		Section: engine.Section{Endpoint: server.URL}, Secret: panelToken, Network: rest.Network{RequestsPerMinute: 60_000},
+	session, err := backend.Backend.Open(t.Context(), driver.Settings{
+		Section: driver.Section{Endpoint: server.URL}, Secret: panelToken, Network: rest.Network{RequestsPerMinute: 60_000},
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -200,7 +200,7 @@ func TestReplayOneAndOneClientReadsEveryBalancer(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			recorded := panelRecording[oneandone.Balancer](t, name)
 			client := newPanelClient(t, http.StatusOK, map[string]string{"/load_balancers/" + recorded.ID: name})
-			live, err := client.Get(t.Context(), engine.Key{Name: recorded.ID})
+			live, err := client.Get(t.Context(), driver.Key{Name: recorded.ID})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -248,25 +248,25 @@ func TestReplayOneAndOneClientLooksUp(t *testing.T) {
 			t.Fatal(err)
 		}
 		want := &v1alpha1.LoadBalancerParameters{Datacenter: "us"}
-		if err := client.Settle(t.Context(), engine.Key{}, want, &remote.Parameters, nil); err != nil || want.Datacenter != remote.Parameters.Datacenter {
+		if err := client.Normalize(t.Context(), driver.Key{}, want, &remote.Parameters, nil); err != nil || want.Datacenter != remote.Parameters.Datacenter {
 			t.Errorf("%s: want datacenter %q, have %q, error %v", live.ID, want.Datacenter, remote.Parameters.Datacenter, err)
 		}
 	}
 
 	want := &v1alpha1.LoadBalancerParameters{Datacenter: "de", ServerIPs: []string{"6F033A13C3EFCE0FB60783280A118D63"}}
-	err = client.Settle(t.Context(), engine.Key{}, want, nil, nil)
+	err = client.Normalize(t.Context(), driver.Key{}, want, nil, nil)
 	if err != nil || want.Datacenter != "4EFAD5836CE43ACA502FD5B99BEE44EF" || !slices.Equal(want.ServerIPs, []string{"10.5.133.191"}) {
-		t.Errorf("settled on %+v, error %v", want, err)
+		t.Errorf("normalized on %+v, error %v", want, err)
 	}
 	want.ServerIPs = []string{"10.5.138.52"}
-	if err := client.Settle(t.Context(), engine.Key{}, want, nil, nil); fault.Of(err) != fault.Invalid {
+	if err := client.Normalize(t.Context(), driver.Key{}, want, nil, nil); fault.Of(err) != fault.Invalid {
 		t.Errorf("a balancer's own address as a member gave %v", err)
 	}
 }
 
 func TestReplayOneAndOneClientReportsABadKey(t *testing.T) {
 	client := newPanelClient(t, http.StatusUnauthorized, map[string]string{"/": "libcloud-auth_error"})
-	_, err := client.Get(t.Context(), engine.Key{Name: "ID"})
+	_, err := client.Get(t.Context(), driver.Key{Name: "ID"})
 	if fault.Of(err) != fault.Denied || !strings.Contains(err.Error(), "The Token you are using is not valid") {
 		t.Errorf("got %v", err)
 	}

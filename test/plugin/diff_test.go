@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/engine/plan"
 	"github.com/provider-traffic/provider-traffic/internal/sandbox"
 	"github.com/provider-traffic/provider-traffic/internal/sim/control"
 	"github.com/provider-traffic/provider-traffic/test/fixture"
@@ -51,7 +51,7 @@ func TestAWholePathIsForeseenUnderAStrictConfig(t *testing.T) {
 
 	changes := diff(t, path, "-o", "json").exits(t, 1).changes(t)
 	for _, change := range changes {
-		if change.Action != engine.ActionCreate {
+		if change.Action != plan.ActionCreate {
 			t.Errorf("got %+v, want a create", change)
 		}
 	}

@@ -21,7 +21,7 @@ import (
 
 	api "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/engine/plan"
 	"github.com/provider-traffic/provider-traffic/internal/plugin/preview"
 	"github.com/provider-traffic/provider-traffic/internal/sandbox"
 	"github.com/provider-traffic/provider-traffic/internal/sim/control"
@@ -80,7 +80,7 @@ func (tr trial) importAndAdopt() {
 		tr.t.Fatalf("diff foresees %+v, want only an adoption", change)
 	}
 	tr.namespace.ApplyOne(imported.Out).AwaitReady()
-	if wrote := len(tr.writes(foreign)) > 0; wrote != (change.Action == engine.ActionUpdate) || tr.Object().ID != foreign.ID {
+	if wrote := len(tr.writes(foreign)) > 0; wrote != (change.Action == plan.ActionUpdate) || tr.Object().ID != foreign.ID {
 		tr.t.Errorf("diff foresaw %q, and the provider wrote %+v", change.Action, tr.writes(foreign))
 	}
 	if tr.Fixture.Backend == "gcp" {
@@ -171,7 +171,7 @@ func (tr trial) predict(manifest fixture.Document) bool {
 	}
 
 	switch {
-	case change.Action == engine.ActionConflict || change.Action == preview.ActionError:
+	case change.Action == plan.ActionConflict || change.Action == preview.ActionError:
 		if len(writes) > 0 || synced.Status != metav1.ConditionFalse || !strings.Contains(synced.Message, change.Reason) {
 			fail("the provider did not refuse for that reason")
 		}
@@ -179,7 +179,7 @@ func (tr trial) predict(manifest fixture.Document) bool {
 		return false
 	case synced.Status == metav1.ConditionFalse:
 		// Only the backend knows all its rules, so here diff can foresee no more than the attempt.
-		if change.Action == engine.ActionNothing || len(writes) == 0 || writes[len(writes)-1].Status < 400 {
+		if change.Action == plan.ActionNothing || len(writes) == 0 || writes[len(writes)-1].Status < 400 {
 			fail("the provider refused")
 		}
 		t.Log("outcome: refused by the backend")
@@ -188,7 +188,7 @@ func (tr trial) predict(manifest fixture.Document) bool {
 	if did := deed(before, after, writes); did != change.Action {
 		fail("the provider's action was %q", did)
 	}
-	if change.Action == engine.ActionUpdate {
+	if change.Action == plan.ActionUpdate {
 		if err := sameFields(change, held, tr.held(after)); err != nil {
 			fail("%v", err)
 		}
@@ -238,16 +238,16 @@ func isJudged(resource *unstructured.Unstructured) error {
 }
 
 // deed tells from the backend alone what the provider did.
-func deed(before, after *fixture.Object, writes []control.Request) engine.Action {
+func deed(before, after *fixture.Object, writes []control.Request) plan.Action {
 	switch {
 	case len(writes) == 0:
-		return engine.ActionNothing
+		return plan.ActionNothing
 	case before == nil:
-		return engine.ActionCreate
+		return plan.ActionCreate
 	case before.ID != after.ID:
-		return engine.ActionReplace
+		return plan.ActionReplace
 	}
-	return engine.ActionUpdate
+	return plan.ActionUpdate
 }
 
 // sameFields checks that just the foreseen fields changed on the backend, and to the foreseen values.

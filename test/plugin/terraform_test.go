@@ -16,7 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/engine/plan"
 	"github.com/provider-traffic/provider-traffic/internal/sim/control"
 	"github.com/provider-traffic/provider-traffic/test/fixture"
 	"github.com/provider-traffic/provider-traffic/test/harness"
@@ -67,7 +67,7 @@ func moveIn(t *testing.T, configFile, healthCheck string) {
 		if !change.Adopt || len(change.Differences) > 0 {
 			t.Errorf("diff foresees %+v, want only an adoption", change)
 		}
-		if change.Action == engine.ActionUpdate {
+		if change.Action == plan.ActionUpdate {
 			marks++
 		}
 	}

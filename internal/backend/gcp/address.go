@@ -5,7 +5,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
@@ -17,27 +17,26 @@ type (
 const addresses = "addresses"
 
 // GlobalAddress defines the kind.
-var GlobalAddress = define(&kind[address, observedAddress]{
-	Definition: engine.Definition[address, observedAddress, Object]{
-		New:           v1alpha1.NewGlobalAddress,
+var GlobalAddress = define(v1alpha1.NewGlobalAddress, &kind[address, observedAddress]{
+	Traits: driver.Traits{
 		Collection:    addresses,
 		Import:        terraform("google_compute_global_address"),
-		Tree:          engine.Tree{Stage: engine.StageAddress, Entry: true},
+		Tree:          driver.Tree{Stage: driver.StageAddress, Entry: true},
 		AddressField:  "address",
-		Fixed:         allBut[address]("labels"),
+		Immutable:     allBut[address]("labels"),
 		ReplaceAdvice: "Replacing an address gives up its IP.",
 	},
 	labelled: true,
 	align:    alignAddress,
 	check:    checkAddress,
-	describe: func(_ *Object, body document.Object, remote *engine.Remote[address, observedAddress]) error {
+	describe: func(_ *Object, body document.Object, remote *driver.Remote[address, observedAddress]) error {
 		remote.Address = document.Get[string](body, "address")
 		if remote.Observation.Status == "RESERVING" {
 			remote.Busy, remote.NotReady = true, "the address is being reserved"
 		}
 		return nil
 	},
-	complete: func(body, _ document.Object, _ engine.Request[address]) error {
+	complete: func(body, _ document.Object, _ driver.Request[address]) error {
 		if document.Get[string](body, "addressType") == "EXTERNAL" {
 			// The project's default tier may be one that a global address cannot have.
 			body["networkTier"] = "PREMIUM"
@@ -47,7 +46,7 @@ var GlobalAddress = define(&kind[address, observedAddress]{
 })
 
 // checkAddress finds at once what would otherwise show only after a replacement has given up the IP.
-func checkAddress(a *address, _ engine.Secrets) error {
+func checkAddress(a *address, _ driver.Secrets) error {
 	if ip, _, ok := parseIP(ptr.Deref(a.Address, "")); ok && ip.Is4() && ptr.Deref(a.IPVersion, "") == "IPV6" {
 		return fault.Invalid.Errorf("ipVersion is IPV6, but %s is an IPv4 address: remove one of them", ip)
 	}

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/oauth2"
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/googleauth"
 	"github.com/provider-traffic/provider-traffic/internal/rest"
 )
@@ -22,14 +22,14 @@ const (
 	requestsPerMinute = 1500
 )
 
-var backend = &engine.Backend{Name: "gcp", Section: section, Open: open, Patience: 20 * time.Minute}
+var backend = &driver.Backend{Name: "gcp", Section: section, Open: open, OverdueAfter: 20 * time.Minute}
 
-func section(spec *traffic.ClusterProviderConfigSpec) *engine.Section {
+func section(spec *traffic.ClusterProviderConfigSpec) *driver.Section {
 	config := spec.GCP
 	if config == nil {
 		return nil
 	}
-	return &engine.Section{
+	return &driver.Section{
 		Credentials:           config.Credentials,
 		Endpoint:              string(config.Endpoint),
 		Transport:             config.Transport,
@@ -40,7 +40,7 @@ func section(spec *traffic.ClusterProviderConfigSpec) *engine.Section {
 	}
 }
 
-func open(ctx context.Context, settings engine.Settings) (engine.Session, error) {
+func open(ctx context.Context, settings driver.Settings) (driver.Session, error) {
 	baseURL, err := rest.BaseURL(cmp.Or(settings.Endpoint, defaultEndpoint), "/compute/v1")
 	if err != nil {
 		return nil, err

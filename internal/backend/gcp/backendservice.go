@@ -11,7 +11,7 @@ import (
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
@@ -27,11 +27,10 @@ const (
 )
 
 // BackendService defines the kind.
-var BackendService = define(&kind[service, observedService]{
-	Definition: engine.Definition[service, observedService, Object]{
-		New:        v1alpha1.NewBackendService,
+var BackendService = define(v1alpha1.NewBackendService, &kind[service, observedService]{
+	Traits: driver.Traits{
 		Collection: "backendServices",
-		Import: engine.Import{
+		Import: driver.Import{
 			TerraformTypes: []string{"google_compute_backend_service"},
 			TerraformZeros: []string{
 				"connectionDrainingTimeoutSec", "backend[*].capacityScaler", "logConfig.sampleRate",
@@ -42,15 +41,16 @@ var BackendService = define(&kind[service, observedService]{
 			RequiredSecrets: map[string][]string{"securitySettings.awsV4Authentication": {awsSecret}},
 			OmitEmpty:       []string{"backend"},
 		},
-		Tree:     engine.Tree{Stage: engine.StageBackend},
+		Tree:     driver.Tree{Stage: driver.StageBackend},
 		ItemKeys: []string{"group"},
-		Links: map[string]engine.Link{
+		Links: map[string]driver.Link{
 			"group":        linkTo(v1alpha1.GlobalNetworkEndpointGroupGroupVersionKind),
 			"healthChecks": linksTo(v1alpha1.HealthCheckGroupVersionKind),
 		},
-		Secrets: serviceSecrets,
+		SetAfterCreate: []string{"securityPolicy", "edgeSecurityPolicy"},
+		Protections:    []string{"iap", "securityPolicy", "edgeSecurityPolicy"},
 	},
-	protections: []string{"iap", "securityPolicy", "edgeSecurityPolicy"},
+	secrets: serviceSecrets,
 	setters: []setter{
 		{field: "securityPolicy", method: "setSecurityPolicy"},
 		{field: "edgeSecurityPolicy", method: "setEdgeSecurityPolicy", argument: "securityPolicy"},
@@ -69,16 +69,16 @@ var BackendService = define(&kind[service, observedService]{
 		want.Params, have.Params = nil, nil
 	},
 	check: checkBackends,
-	fixed: func(want, have *service) []string {
-		return fixedScheme(want.LoadBalancingScheme, have.LoadBalancingScheme)
+	immutable: func(want, have *service) []string {
+		return immutableScheme(want.LoadBalancingScheme, have.LoadBalancingScheme)
 	},
 	describe:   describeService,
 	complete:   completeService,
 	unsendable: iapWithUnknownSecret,
 })
 
-func serviceSecrets(s *service) []engine.SecretField {
-	var fields []engine.SecretField
+func serviceSecrets(s *service) []driver.SecretField {
+	var fields []driver.SecretField
 	if usesIAP(s) {
 		fields = secretField(iapSecret, "iap.oauth2ClientSecretSecretRef", s.IAP.OAuth2ClientSecretSecretRef)
 	}
@@ -91,7 +91,7 @@ func serviceSecrets(s *service) []engine.SecretField {
 
 func usesIAP(s *service) bool { return s.IAP != nil && ptr.Deref(s.IAP.Enabled, false) }
 
-func describeService(_ *Object, body document.Object, remote *engine.Remote[service, observedService]) error {
+func describeService(_ *Object, body document.Object, remote *driver.Remote[service, observedService]) error {
 	live := &remote.Parameters
 	// Our default is Terraform's 300, but Google's own is 0.
 	live.ConnectionDrainingTimeoutSec = cmp.Or(live.ConnectionDrainingTimeoutSec, new(int32(0)))
@@ -106,12 +106,12 @@ func describeService(_ *Object, body document.Object, remote *engine.Remote[serv
 }
 
 func isBlankDigest(digest string) bool {
-	return digest == "" || digest == engine.Digest("") || digest == engine.Digest(" ")
+	return digest == "" || digest == driver.Digest("") || digest == driver.Digest(" ")
 }
 
 // iapWithUnknownSecret finds an IAP whose OAuth secret we do not hold. Google
 // never returns the secret, and does not say that a PUT without it keeps it.
-func iapWithUnknownSecret(live document.Object, request engine.Request[service]) string {
+func iapWithUnknownSecret(live document.Object, request driver.Request[service]) string {
 	_, held := request.Secrets[iapSecret]
 	if held || request.Changed.Has("iap") || isBlankDigest(document.Get[string](live, "iap.oauth2ClientSecretSha256")) {
 		return ""
@@ -156,7 +156,7 @@ func dropUnusedSettings(s *service) {
 	}
 }
 
-func checkBackends(s *service, _ engine.Secrets) error {
+func checkBackends(s *service, _ driver.Secrets) error {
 	for i := range s.Backend {
 		if backend := &s.Backend[i]; !hasCapacity(backend) && (backend.BalancingMode != nil || backend.CapacityScaler != nil) {
 			return fault.Invalid.Errorf("cannot set balancingMode or capacityScaler on backend %s: only instance groups and zonal endpoint groups take them", *backend.Group)
@@ -202,7 +202,7 @@ func fillTTLs(p *v1alpha1.CDNPolicy) {
 	p.ClientTTL, p.DefaultTTL = cmp.Or(p.ClientTTL, new(usual)), cmp.Or(p.DefaultTTL, new(usual))
 }
 
-func completeService(body, live document.Object, request engine.Request[service]) error {
+func completeService(body, live document.Object, request driver.Request[service]) error {
 	// The policies have calls of their own. Backends and IAP that are not being
 	// changed go back as they came, since they may be someone else's.
 	kept := []string{"securityPolicy", "edgeSecurityPolicy"}

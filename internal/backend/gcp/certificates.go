@@ -9,7 +9,7 @@ import (
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/pemkey"
 )
@@ -30,43 +30,42 @@ const (
 )
 
 // SSLCertificate defines the kind.
-var SSLCertificate = define(&kind[certificate, observedCertificate]{
-	Definition: engine.Definition[certificate, observedCertificate, Object]{
-		New:        v1alpha1.NewSSLCertificate,
+var SSLCertificate = define(v1alpha1.NewSSLCertificate, &kind[certificate, observedCertificate]{
+	Traits: driver.Traits{
 		Collection: sslCertificates,
-		Import: engine.Import{
+		Import: driver.Import{
 			TerraformTypes:  []string{"google_compute_ssl_certificate"},
 			RequiredSecrets: map[string][]string{"": {chainSecret, keySecret}},
 		},
-		Tree:    engine.Tree{Stage: engine.StageAttachment},
+		Tree:    driver.Tree{Stage: driver.StageAttachment},
 		Rotates: true,
-		Secrets: func(c *certificate) []engine.SecretField {
-			return slices.Concat(
-				secretField(chainSecret, "certificateSecretRef", c.CertificateSecretRef),
-				secretField(keySecret, "privateKeySecretRef", c.PrivateKeySecretRef),
-			)
-		},
+	},
+	secrets: func(c *certificate) []driver.SecretField {
+		return slices.Concat(
+			secretField(chainSecret, "certificateSecretRef", c.CertificateSecretRef),
+			secretField(keySecret, "privateKeySecretRef", c.PrivateKeySecretRef),
+		)
 	},
 	check: checkKeyPair,
-	describe: func(_ *Object, body document.Object, remote *engine.Remote[certificate, observedCertificate]) error {
-		remote.SecretDigests = map[string]string{chainSecret: engine.DigestAsRead(document.Get[string](body, chainSecret))}
+	describe: func(_ *Object, body document.Object, remote *driver.Remote[certificate, observedCertificate]) error {
+		remote.SecretDigests = map[string]string{chainSecret: driver.DigestAsRead(document.Get[string](body, chainSecret))}
 		remote.Expires = expiry(body)
 		return nil
 	},
-	complete: func(body, _ document.Object, request engine.Request[certificate]) error {
+	complete: func(body, _ document.Object, request driver.Request[certificate]) error {
 		body[chainSecret], body[keySecret] = request.Secrets[chainSecret], request.Secrets[keySecret]
 		return checkValidNow(request.Secrets)
 	},
 })
 
-func secretField(id, path string, secret *traffic.SecretKeyReference) []engine.SecretField {
+func secretField(id, path string, secret *traffic.SecretKeyReference) []driver.SecretField {
 	if secret == nil {
 		return nil
 	}
-	return []engine.SecretField{{ID: id, Path: path, Secret: *secret}}
+	return []driver.SecretField{{ID: id, Path: path, Secret: *secret}}
 }
 
-func checkKeyPair(_ *certificate, secrets engine.Secrets) error {
+func checkKeyPair(_ *certificate, secrets driver.Secrets) error {
 	_, hasChain := secrets[chainSecret]
 	if _, hasKey := secrets[keySecret]; !hasChain || !hasKey {
 		return nil // The certificate is only observed.
@@ -78,7 +77,7 @@ func checkKeyPair(_ *certificate, secrets engine.Secrets) error {
 	return err
 }
 
-func keyPair(secrets engine.Secrets) (tls.Certificate, error) {
+func keyPair(secrets driver.Secrets) (tls.Certificate, error) {
 	pair, err := tls.X509KeyPair([]byte(secrets[chainSecret]), []byte(secrets[keySecret]))
 	if err != nil {
 		err = fault.Invalid.Errorf("cannot use the key of privateKeySecretRef with the certificate of certificateSecretRef: %s", strings.TrimPrefix(err.Error(), "tls: "))
@@ -88,7 +87,7 @@ func keyPair(secrets engine.Secrets) (tls.Certificate, error) {
 
 // checkValidNow keeps a rotation from putting a certificate that clients refuse
 // in the place of one that works.
-func checkValidNow(secrets engine.Secrets) error {
+func checkValidNow(secrets driver.Secrets) error {
 	pair, err := keyPair(secrets)
 	switch now := time.Now(); {
 	case err != nil:
@@ -108,13 +107,12 @@ func expiry(body document.Object) time.Time {
 }
 
 // ManagedSSLCertificate defines the kind.
-var ManagedSSLCertificate = define(&kind[managedCertificate, observedManagedCertificate]{
-	Definition: engine.Definition[managedCertificate, observedManagedCertificate, Object]{
-		New:           v1alpha1.NewManagedSSLCertificate,
+var ManagedSSLCertificate = define(v1alpha1.NewManagedSSLCertificate, &kind[managedCertificate, observedManagedCertificate]{
+	Traits: driver.Traits{
 		Collection:    sslCertificates,
 		Import:        terraform("google_compute_managed_ssl_certificate"),
-		Tree:          engine.Tree{Stage: engine.StageAttachment},
-		Fixed:         []string{"managed.domains", "type"},
+		Tree:          driver.Tree{Stage: driver.StageAttachment},
+		Immutable:     []string{"managed.domains", "type"},
 		ReplaceAdvice: "To keep serving, attach a second certificate, wait until it is ACTIVE, then remove the first.",
 	},
 	tidy: func(c *managedCertificate) {
@@ -131,7 +129,7 @@ var ManagedSSLCertificate = define(&kind[managedCertificate, observedManagedCert
 			have.Managed = want.Managed
 		}
 	},
-	describe: func(_ *Object, body document.Object, remote *engine.Remote[managedCertificate, observedManagedCertificate]) error {
+	describe: func(_ *Object, body document.Object, remote *driver.Remote[managedCertificate, observedManagedCertificate]) error {
 		remote.Expires = expiry(body)
 		// It is Ready whatever its status, as it is issued only once a proxy uses it.
 		switch status := remote.Observation.Status; status {

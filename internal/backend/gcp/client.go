@@ -7,7 +7,7 @@ import (
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
@@ -21,7 +21,7 @@ type client[P, O any] struct {
 // validName also rules out numbers, which Compute Engine would look up as ids.
 var validName = regexp.MustCompile(`^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$`)
 
-func (c *client[P, O]) link(key engine.Key) (wire.Link, error) {
+func (c *client[P, O]) link(key driver.Key) (wire.Link, error) {
 	link, ok := wire.ParseLink(globalLink(key.Location, c.kind.Collection, key.Name).String())
 	if !validName.MatchString(key.Name) {
 		return link, fault.Invalid.Errorf("cannot use the name %q: Compute Engine takes up to 63 lower-case letters, digits and hyphens, a letter first; set the annotation crossplane.io/external-name", key.Name)
@@ -32,7 +32,7 @@ func (c *client[P, O]) link(key engine.Key) (wire.Link, error) {
 	return link, nil
 }
 
-func (c *client[P, O]) Get(ctx context.Context, key engine.Key) (*Object, error) {
+func (c *client[P, O]) Get(ctx context.Context, key driver.Key) (*Object, error) {
 	link, err := c.link(key)
 	switch {
 	case err == nil:
@@ -51,8 +51,8 @@ func (c *client[P, O]) List(ctx context.Context, project string) ([]*Object, str
 
 func (c *client[P, O]) Name(object *Object) string { return object.name }
 
-func (c *client[P, O]) Describe(object *Object) (engine.Remote[P, O], error) {
-	var remote engine.Remote[P, O]
+func (c *client[P, O]) Describe(object *Object) (driver.Remote[P, O], error) {
+	var remote driver.Remote[P, O]
 	body, err := object.parse()
 	if err != nil {
 		return remote, err
@@ -72,7 +72,7 @@ func (c *client[P, O]) Describe(object *Object) (engine.Remote[P, O], error) {
 	return remote, err
 }
 
-func (c *client[P, O]) Settle(_ context.Context, key engine.Key, want, have *P, secrets engine.Secrets) error {
+func (c *client[P, O]) Normalize(_ context.Context, key driver.Key, want, have *P, secrets driver.Secrets) error {
 	for _, side := range []*P{want, have} {
 		if side == nil {
 			continue
@@ -91,11 +91,8 @@ func (c *client[P, O]) Settle(_ context.Context, key engine.Key, want, have *P, 
 	return c.kind.check(want, secrets)
 }
 
-func (c *client[P, O]) FixedChanges(want, have *P) []string {
-	if c.kind.fixed == nil {
-		return nil
-	}
-	return c.kind.fixed(want, have)
+func (c *client[P, O]) Capabilities() driver.Capabilities[P, Object] {
+	return driver.Capabilities[P, Object]{Poll: c.Poll, Referents: c.Referents, ImmutableChanges: c.kind.immutable}
 }
 
 // leaveToServer drops the live value of a field that Google fills when the spec does not.

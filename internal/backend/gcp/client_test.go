@@ -11,7 +11,7 @@ import (
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/sandbox"
 	"github.com/provider-traffic/provider-traffic/internal/sim/control"
@@ -160,7 +160,7 @@ func TestAMissingProjectIsNotAbsence(t *testing.T) {
 	if result, err := client.Delete(t.Context(), key, nil); err == nil || result.Gone {
 		t.Errorf("Delete gave %+v, %v, want an error", result, err)
 	}
-	if done, err := client.(engine.Operator).Poll(t.Context(), key.Location, "operation-1"); done || err == nil {
+	if done, err := client.(driver.Operator).Poll(t.Context(), key.Location, "operation-1"); done || err == nil {
 		t.Errorf("Poll gave %t, %v, want an error", done, err)
 	}
 }
@@ -173,12 +173,12 @@ func TestASpentQuotaPausesTheProject(t *testing.T) {
 	must(t, err)
 	client := GlobalAddress.Client(c.session)
 	for name := range strings.FieldsSeq("first second") {
-		_, err = client.Create(t.Context(), engine.Request[address]{Key: keyOf(name), Mark: testMark, Want: &address{AddressType: new("EXTERNAL")}})
+		_, err = client.Create(t.Context(), driver.Request[address]{Key: keyOf(name), Mark: testMark, Want: &address{AddressType: new("EXTERNAL")}})
 	}
 	if fault.Of(err) != fault.Throttled || fault.RetryAfter(err) == 0 {
 		t.Errorf("got %v, want a pause", err)
 	}
-	if _, err := client.Get(t.Context(), engine.Key{Location: "other-project", Name: "first"}); err != nil {
+	if _, err := client.Get(t.Context(), driver.Key{Location: "other-project", Name: "first"}); err != nil {
 		t.Errorf("another project gave %v", err)
 	}
 }
@@ -211,19 +211,19 @@ func TestReferents(t *testing.T) {
 	c := newCloud(t)
 	must(t, c.apply("GlobalAddress", "edge", "address: 203.0.113.7"))
 	client := GlobalForwardingRule.Client(c.session)
-	for ipAddress, want := range map[string]map[string]engine.Mark{
+	for ipAddress, want := range map[string]map[string]driver.Mark{
 		"edge":        {"ipAddress " + inProject + "addresses/edge": testMark},
 		"203.0.113.7": {"ipAddress " + inProject + "addresses/edge": testMark},
 		"203.0.113.8": {},
 	} {
-		want["target "+inProject+"targetHttpProxies/sandbox-proxy"] = engine.Mark{}
+		want["target "+inProject+"targetHttpProxies/sandbox-proxy"] = driver.Mark{}
 		var spec rule
 		must(t, document.Into(fixture.Parse(aRule), &spec))
 		spec.IPAddress = new(ipAddress)
-		must(t, client.Settle(t.Context(), keyOf("shop"), &spec, nil, nil))
-		referents, err := client.(engine.Pointer[rule]).Referents(t.Context(), keyOf("shop"), &spec)
+		must(t, client.Normalize(t.Context(), keyOf("shop"), &spec, nil, nil))
+		referents, err := client.(driver.Pointer[rule]).Referents(t.Context(), keyOf("shop"), &spec)
 		must(t, err)
-		got := map[string]engine.Mark{}
+		got := map[string]driver.Mark{}
 		for _, referent := range referents {
 			got[referent.Path+" "+referent.Names[0]], _, err = referent.Read(t.Context())
 			must(t, err)
@@ -237,7 +237,7 @@ func TestReferents(t *testing.T) {
 func TestEndpointHasOneSpelling(t *testing.T) {
 	t.Parallel()
 	for _, endpoint := range []string{"", "https://compute.googleapis.com", "https://compute.googleapis.com/compute/v1/", "https://Compute.googleapis.com:443"} {
-		settings := engine.Settings{Secret: testToken}
+		settings := driver.Settings{Secret: testToken}
 		settings.Endpoint, settings.Credentials.Source = endpoint, traffic.SourceAccessToken
 		session, err := open(t.Context(), settings)
 		must(t, err)

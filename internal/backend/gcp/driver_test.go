@@ -12,7 +12,7 @@ import (
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/sandbox"
 	sim "github.com/provider-traffic/provider-traffic/internal/sim/gcp"
 	"github.com/provider-traffic/provider-traffic/test/fixture"
@@ -21,7 +21,7 @@ import (
 const testToken = "ya29.token"
 
 var (
-	testMark = engine.Mark{Namespace: "team", Name: "shop.v2", Token: "0123456789abcdef"}
+	testMark = driver.Mark{Namespace: "team", Name: "shop.v2", Token: "0123456789abcdef"}
 	errFixed = errors.New("a fixed field changed")
 )
 
@@ -32,7 +32,7 @@ type cloud struct {
 
 	t       *testing.T
 	box     *sandbox.Sandbox
-	session engine.Session
+	session driver.Session
 	secrets map[traffic.SecretKeyReference]string
 }
 
@@ -41,7 +41,7 @@ func newCloud(t *testing.T) *cloud {
 	simulator := sim.New(sim.Options{Token: testToken})
 	server := httptest.NewServer(simulator)
 	t.Cleanup(server.Close)
-	settings := engine.Settings{Secret: testToken}
+	settings := driver.Settings{Secret: testToken}
 	settings.Endpoint, settings.Credentials.Source = server.URL, traffic.SourceAccessToken
 	settings.Network.RequestsPerMinute = 1e6
 	session, err := open(t.Context(), settings)
@@ -58,7 +58,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func keyOf(name string) engine.Key { return engine.Key{Location: sandbox.Project, Name: name} }
+func keyOf(name string) driver.Key { return driver.Key{Location: sandbox.Project, Name: name} }
 
 // A driver holds what the tests do with a kind, whatever its types.
 type driver interface {
@@ -72,10 +72,10 @@ func (c *cloud) apply(kind, name, spec string) error {
 	return driverOf(kind).converge(c, name, fixture.Parse(spec))
 }
 
-func converge[P, O any](d *engine.Definition[P, O, Object], c *cloud, name string, spec document.Object) error {
+func converge[P, O any](d *driver.Definition[P, O, Object], c *cloud, name string, spec document.Object) error {
 	const enoughSteps = 8
 	ctx, client := c.t.Context(), d.Client(c.session)
-	var request engine.Request[P]
+	var request driver.Request[P]
 	for range enoughSteps {
 		live, err := client.Get(ctx, keyOf(name))
 		if err != nil {
@@ -84,17 +84,17 @@ func converge[P, O any](d *engine.Definition[P, O, Object], c *cloud, name strin
 		if request, err = plan(d, c, keyOf(name), spec, live); err != nil {
 			return err
 		}
-		var result engine.Result[Object]
+		var result driver.Result[Object]
 		switch {
 		case live == nil:
 			result, err = client.Create(ctx, request)
-		case len(request.Changed) == 0 && !request.Remark:
+		case len(request.Changed) == 0 && !request.SetMark:
 			return nil
 		default:
 			result, err = client.Update(ctx, request, live)
 		}
 		for done := result.Operation == ""; !done && err == nil; {
-			done, err = client.(engine.Operator).Poll(ctx, sandbox.Project, result.Operation)
+			done, err = client.(driver.Operator).Poll(ctx, sandbox.Project, result.Operation)
 		}
 		if err != nil {
 			return err
@@ -103,9 +103,9 @@ func converge[P, O any](d *engine.Definition[P, O, Object], c *cloud, name strin
 	return fmt.Errorf("%v still differ", request.Changed)
 }
 
-func plan[P, O any](d *engine.Definition[P, O, Object], c *cloud, key engine.Key, spec document.Object, live *Object) (engine.Request[P], error) {
+func plan[P, O any](d *driver.Definition[P, O, Object], c *cloud, key driver.Key, spec document.Object, live *Object) (driver.Request[P], error) {
 	client := d.Client(c.session)
-	request := engine.Request[P]{Key: key, Mark: testMark, Want: new(P), Secrets: engine.Secrets{}}
+	request := driver.Request[P]{Key: key, Mark: testMark, Want: new(P), Secrets: driver.Secrets{}}
 	must(c.t, document.Into(spec, request.Want))
 	stripped := fieldpath.Pave(treeOf(c.t, request.Want))
 	must(c.t, stripped.DeleteField("project"))
@@ -118,22 +118,22 @@ func plan[P, O any](d *engine.Definition[P, O, Object], c *cloud, key engine.Key
 	request.Want = new(P)
 	must(c.t, document.Into(stripped.UnstructuredContent(), request.Want))
 	if live == nil {
-		return request, client.Settle(c.t.Context(), key, request.Want, nil, request.Secrets)
+		return request, client.Normalize(c.t.Context(), key, request.Want, nil, request.Secrets)
 	}
 
 	remote, err := client.Describe(live)
 	must(c.t, err)
-	request.Have, request.Remark = &remote.Parameters, remote.Mark != testMark && !d.MarkFixed
-	if err := client.Settle(c.t.Context(), key, request.Want, request.Have, request.Secrets); err != nil {
+	request.Have, request.SetMark = &remote.Parameters, remote.Mark != testMark && !d.ImmutableMark
+	if err := client.Normalize(c.t.Context(), key, request.Want, request.Have, request.Secrets); err != nil {
 		return request, err
 	}
 	request.Changed = differences(c.t, request.Want, request.Have)
 	for id, digest := range remote.SecretDigests {
-		if value, wanted := request.Secrets[id]; wanted && digest != engine.Digest(value) {
+		if value, wanted := request.Secrets[id]; wanted && digest != driver.Digest(value) {
 			request.Changed = append(request.Changed, id)
 		}
 	}
-	if request.Changed.Has(slices.Concat(d.Fixed, client.(engine.Fixer[P]).FixedChanges(request.Want, request.Have))...) {
+	if request.Changed.Has(slices.Concat(d.Immutable, client.(driver.Fixer[P]).ImmutableChanges(request.Want, request.Have))...) {
 		return request, fmt.Errorf("%w: %v", errFixed, request.Changed)
 	}
 	return request, nil

@@ -13,7 +13,7 @@ import (
 	openshift "github.com/provider-traffic/provider-traffic/apis/openshift/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 )
 
 type (
@@ -27,18 +27,18 @@ const networkEndpointGroups = "networkEndpointGroups"
 const parallelReads = 8
 
 // GlobalNetworkEndpointGroup defines the kind.
-var GlobalNetworkEndpointGroup = define(&kind[group, observedGroup]{
-	Definition: engine.Definition[group, observedGroup, Object]{
-		New:        v1alpha1.NewGlobalNetworkEndpointGroup,
-		Collection: networkEndpointGroups,
-		Import:     terraform("google_compute_global_network_endpoint", "google_compute_global_network_endpoint_group"),
-		Tree:       engine.Tree{Stage: engine.StageEndpointGroup},
-		Fixed:      allBut[group]("endpoint"),
-		Links:      map[string]engine.Link{"fqdn": linkTo(openshift.RouteGroupVersionKind)},
+var GlobalNetworkEndpointGroup = define(v1alpha1.NewGlobalNetworkEndpointGroup, &kind[group, observedGroup]{
+	Traits: driver.Traits{
+		Collection:     networkEndpointGroups,
+		Import:         terraform("google_compute_global_network_endpoint", "google_compute_global_network_endpoint_group"),
+		Tree:           driver.Tree{Stage: driver.StageEndpointGroup},
+		Immutable:      allBut[group]("endpoint"),
+		SetAfterCreate: []string{"endpoint"},
+		Links:          map[string]driver.Link{"fqdn": linkTo(openshift.RouteGroupVersionKind)},
 	},
 	tidy:     tidyGroup,
 	describe: describeGroup,
-	extend: func(c *client[group, observedGroup]) engine.Client[group, observedGroup, Object] {
+	extend: func(c *client[group, observedGroup]) driver.Client[group, observedGroup, Object] {
 		return groupClient{c}
 	},
 })
@@ -60,7 +60,7 @@ func tidyGroup(g *group) {
 	}
 }
 
-func describeGroup(object *Object, _ document.Object, remote *engine.Remote[group, observedGroup]) error {
+func describeGroup(object *Object, _ document.Object, remote *driver.Remote[group, observedGroup]) error {
 	if len(object.endpoints) == 0 {
 		return nil
 	}
@@ -87,7 +87,7 @@ func encodeEndpoint(endpoint *v1alpha1.NetworkEndpoint) document.Object {
 // A groupClient adds the endpoint, which is no part of the group's body.
 type groupClient struct{ *client[group, observedGroup] }
 
-func (c groupClient) Get(ctx context.Context, key engine.Key) (*Object, error) {
+func (c groupClient) Get(ctx context.Context, key driver.Key) (*Object, error) {
 	object, err := c.client.Get(ctx, key)
 	if object == nil {
 		return nil, err
@@ -117,7 +117,7 @@ func (c groupClient) List(ctx context.Context, project string) ([]*Object, strin
 
 // withEndpoints returns nil if the group has gone since it was read.
 func (c groupClient) withEndpoints(ctx context.Context, project string, object *Object) (*Object, error) {
-	link, err := c.link(engine.Key{Location: project, Name: object.name})
+	link, err := c.link(driver.Key{Location: project, Name: object.name})
 	if err != nil {
 		return object, nil //nolint:nilerr // No resource can have this name, so nobody will look.
 	}
@@ -139,7 +139,7 @@ func (c groupClient) withEndpoints(ctx context.Context, project string, object *
 }
 
 // Update detaches before it attaches, as a global group holds only one endpoint.
-func (c groupClient) Update(ctx context.Context, request engine.Request[group], live *Object) (engine.Result[Object], error) {
+func (c groupClient) Update(ctx context.Context, request driver.Request[group], live *Object) (driver.Result[Object], error) {
 	link, err := c.link(request.Key)
 	if err != nil || !request.Changed.Has("endpoint") {
 		return c.client.Update(ctx, request, live)

@@ -11,7 +11,7 @@ import (
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
@@ -27,15 +27,14 @@ var rulePatched = []string{
 }
 
 // GlobalForwardingRule defines the kind.
-var GlobalForwardingRule = define(&kind[rule, observedRule]{
-	Definition: engine.Definition[rule, observedRule, Object]{
-		New:           v1alpha1.NewGlobalForwardingRule,
+var GlobalForwardingRule = define(v1alpha1.NewGlobalForwardingRule, &kind[rule, observedRule]{
+	Traits: driver.Traits{
 		Collection:    "forwardingRules",
 		Import:        terraform("google_compute_global_forwarding_rule"),
-		Tree:          engine.Tree{Stage: engine.StageForwardingRule},
-		Fixed:         allBut[rule](append([]string{"target", "labels"}, rulePatched...)...),
+		Tree:          driver.Tree{Stage: driver.StageForwardingRule},
+		Immutable:     allBut[rule](append([]string{"target", "labels"}, rulePatched...)...),
 		ReplaceAdvice: "Traffic stops while a rule is replaced, and its IP changes unless ipAddress is a reserved one.",
-		Links: map[string]engine.Link{
+		Links: map[string]driver.Link{
 			"target": linkTo(
 				v1alpha1.TargetHTTPProxyGroupVersionKind, v1alpha1.TargetHTTPSProxyGroupVersionKind,
 				v1alpha1.TargetTCPProxyGroupVersionKind, v1alpha1.TargetSSLProxyGroupVersionKind,
@@ -51,17 +50,17 @@ var GlobalForwardingRule = define(&kind[rule, observedRule]{
 			r.IPVersion = nil // Google shows both, and refuses to be sent both.
 		}
 	},
-	tidy:  tidyRule,
-	align: alignRule,
-	fixed: fixedInRule,
-	describe: func(_ *Object, body document.Object, remote *engine.Remote[rule, observedRule]) error {
+	tidy:      tidyRule,
+	align:     alignRule,
+	immutable: immutableInRule,
+	describe: func(_ *Object, body document.Object, remote *driver.Remote[rule, observedRule]) error {
 		if address, _, ok := parseIP(document.Get[string](body, "IPAddress")); ok {
 			remote.Address = address.String()
 		}
 		return nil
 	},
 	complete: completeRule,
-	extend:   func(c *client[rule, observedRule]) engine.Client[rule, observedRule, Object] { return ruleClient{c} },
+	extend:   func(c *client[rule, observedRule]) driver.Client[rule, observedRule, Object] { return ruleClient{c} },
 })
 
 // isBundle reports whether a target is Google's APIs, by Private Service Connect.
@@ -100,8 +99,8 @@ func alignRule(want, have *rule) {
 	have.NoAutomateDNSZone = want.NoAutomateDNSZone
 }
 
-func fixedInRule(want, have *rule) []string {
-	paths := fixedScheme(want.LoadBalancingScheme, have.LoadBalancingScheme)
+func immutableInRule(want, have *rule) []string {
+	paths := immutableScheme(want.LoadBalancingScheme, have.LoadBalancingScheme)
 	if targetType(want) != targetType(have) {
 		paths = append(paths, "target")
 	}
@@ -117,8 +116,8 @@ func targetType(r *rule) string {
 	return target
 }
 
-// fixedScheme allows the one change of scheme that Google has a migration for.
-func fixedScheme(want, have *string) []string {
+// immutableScheme allows the one change of scheme that Google has a migration for.
+func immutableScheme(want, have *string) []string {
 	external := func(scheme *string) bool { return strings.HasPrefix(ptr.Deref(scheme, ""), "EXTERNAL") }
 	if ptr.Equal(want, have) || (external(want) && external(have)) {
 		return nil
@@ -128,7 +127,7 @@ func fixedScheme(want, have *string) []string {
 
 var bundleRuleName = regexp.MustCompile(`^[a-z][a-z0-9]{0,19}$`)
 
-func completeRule(body, _ document.Object, request engine.Request[rule]) error {
+func completeRule(body, _ document.Object, request driver.Request[rule]) error {
 	if isBundle(document.Get[string](body, "target")) {
 		if !bundleRuleName.MatchString(request.Name) {
 			return fault.Invalid.Errorf("cannot use the name %q: Private Service Connect takes up to 20 lower-case letters and digits; set the annotation crossplane.io/external-name", request.Name)
@@ -148,8 +147,8 @@ func completeRule(body, _ document.Object, request engine.Request[rule]) error {
 // A ruleClient adds the look-ups that ipAddress needs, being an IP or a link.
 type ruleClient struct{ *client[rule, observedRule] }
 
-func (c ruleClient) Settle(ctx context.Context, key engine.Key, want, have *rule, secrets engine.Secrets) error {
-	if err := c.client.Settle(ctx, key, want, have, secrets); err != nil || want.IPAddress == nil {
+func (c ruleClient) Normalize(ctx context.Context, key driver.Key, want, have *rule, secrets driver.Secrets) error {
+	if err := c.client.Normalize(ctx, key, want, have, secrets); err != nil || want.IPAddress == nil {
 		return err
 	}
 	var live string
@@ -176,8 +175,14 @@ func (c ruleClient) Settle(ctx context.Context, key engine.Key, want, have *rule
 	return nil
 }
 
+func (c ruleClient) Capabilities() driver.Capabilities[rule, Object] {
+	capabilities := c.client.Capabilities()
+	capabilities.Referents = c.Referents
+	return capabilities
+}
+
 // Referents includes the reserved address, even if the spec gives only its IP.
-func (c ruleClient) Referents(ctx context.Context, key engine.Key, r *rule) ([]engine.Referent, error) {
+func (c ruleClient) Referents(ctx context.Context, key driver.Key, r *rule) ([]driver.Referent, error) {
 	referents, err := c.client.Referents(ctx, key, r)
 	if err != nil || r.IPAddress == nil {
 		return referents, err
@@ -198,6 +203,6 @@ func (c ruleClient) Referents(ctx context.Context, key engine.Key, r *rule) ([]e
 			referents = append(referents, referent)
 		}
 	}
-	slices.SortFunc(referents, func(a, b engine.Referent) int { return strings.Compare(a.Names[0], b.Names[0]) })
+	slices.SortFunc(referents, func(a, b driver.Referent) int { return strings.Compare(a.Names[0], b.Names[0]) })
 	return referents, nil
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
@@ -17,12 +17,11 @@ type (
 )
 
 // HealthCheck defines the kind.
-var HealthCheck = define(&kind[healthCheck, observedHealthCheck]{
-	Definition: engine.Definition[healthCheck, observedHealthCheck, Object]{
-		New:        v1alpha1.NewHealthCheck,
+var HealthCheck = define(v1alpha1.NewHealthCheck, &kind[healthCheck, observedHealthCheck]{
+	Traits: driver.Traits{
 		Collection: "healthChecks",
 		Import:     terraform("google_compute_health_check"),
-		Tree:       engine.Tree{Stage: engine.StageAttachment},
+		Tree:       driver.Tree{Stage: driver.StageAttachment},
 	},
 	replaced: true,
 	prune:    pruneHealthCheck,
@@ -36,7 +35,7 @@ var probeTypes = map[string]string{
 	"tcpHealthCheck": "TCP", "sslHealthCheck": "SSL", "grpcHealthCheck": "GRPC", "grpcTlsHealthCheck": "GRPC_WITH_TLS",
 }
 
-func setProbeType(body, _ document.Object, _ engine.Request[healthCheck]) error {
+func setProbeType(body, _ document.Object, _ driver.Request[healthCheck]) error {
 	for block, probeType := range probeTypes {
 		if body[block] != nil {
 			body["type"] = probeType

@@ -7,13 +7,14 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
+	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 )
 
 // Kinds are the kinds of this backend, by stage and then by name. Each is added by define.
-var Kinds []engine.Kind
+var Kinds []*driver.Kind
 
 // registered holds the *kind behind each of Kinds, by name.
 var registered = map[string]any{}
@@ -23,8 +24,11 @@ var markedCollections = map[string]bool{}
 
 // A kind holds what sets one collection apart. Every function is optional.
 type kind[P, O any] struct {
-	// Definition gets its common fields from define.
-	engine.Definition[P, O, Object]
+	// Traits get their common fields from define.
+	driver.Traits
+
+	// secrets is driver.Definition's Secrets.
+	secrets func(*P) []driver.SecretField
 
 	// setters are the calls that change one field each.
 	setters []setter
@@ -35,29 +39,26 @@ type kind[P, O any] struct {
 	// labelled means that the kind has labels, which only setLabels can write.
 	labelled bool
 
-	// protections lists the fields that a silent spec does not remove, unless we wrote them.
-	protections []string
-
 	// prune is Import.Prune. It gets parameters without defaults, and may only set fields to nil.
 	prune func(*P)
 	// tidy finishes what wire.Normalize does to each side of a comparison.
 	tidy func(*P)
-	// align settles what depends on both sides. It is not called before creation.
+	// align normalizes what depends on both sides. It is not called before creation.
 	align func(want, have *P)
 	// check refuses a spec that cannot work.
-	check func(want *P, secrets engine.Secrets) error
-	// fixed returns the paths that cannot change between these two values.
-	fixed func(want, have *P) []string
+	check func(want *P, secrets driver.Secrets) error
+	// immutable returns the paths that cannot change between these two values.
+	immutable func(want, have *P) []string
 	// describe adds what the tags cannot say about an object that was read.
-	describe func(object *Object, body document.Object, remote *engine.Remote[P, O]) error
+	describe func(object *Object, body document.Object, remote *driver.Remote[P, O]) error
 	// complete adds what the tags cannot say to the body of an insert or a PUT.
 	// Live is nil for an insert.
-	complete func(body, live document.Object, request engine.Request[P]) error
+	complete func(body, live document.Object, request driver.Request[P]) error
 	// unsendable names a top-level field that must stay as it is but cannot be sent
 	// back in full, or returns "". A merge patch without it then takes the PUT's place.
-	unsendable func(live document.Object, request engine.Request[P]) string
+	unsendable func(live document.Object, request driver.Request[P]) string
 	// extend wraps the client of a kind that needs further requests.
-	extend func(*client[P, O]) engine.Client[P, O, Object]
+	extend func(*client[P, O]) driver.Client[P, O, Object]
 }
 
 // observation is the pointer to any kind's Observation.
@@ -67,49 +68,50 @@ type observation[O any] interface {
 }
 
 // define completes a kind's definition and registers it.
-func define[P, O any, PO observation[O]](k *kind[P, O]) *engine.Definition[P, O, Object] {
+func define[P, O any, PO observation[O]](newResource func() traffic.ManagedOf[P, O], k *kind[P, O]) *driver.Definition[P, O, Object] {
 	common := func(o *O) *v1alpha1.ObjectObservation { return PO(o).Common() }
 	k.Backend = backend
 	k.LocationPath = "project"
-	k.LinkValue = func(o *O) string { return common(o).ID }
 	k.Link = func(project, nameOrLink string) string { return wire.Path(nameOrLink, project, k.Collection) }
-	k.Shared = append(k.Shared, k.protections...)
-	k.Import.OmitEmpty = append(k.Import.OmitEmpty, k.protections...)
+	k.Import.OmitEmpty = append(k.Import.OmitEmpty, k.Protections...)
 	if k.prune != nil {
 		k.Import.Prune = func(parameters document.Object) { document.Prune(parameters, k.prune) }
 	}
-	k.MarkFixed = !k.replaced && !k.labelled
+	k.ImmutableMark = !k.replaced && !k.labelled
 	if !k.replaced {
-		k.Fixed = append(k.Fixed, "description")
+		k.Immutable = append(k.Immutable, "description")
 	}
 	if k.labelled {
 		k.Shared = append(k.Shared, "labels.*")
+		k.SetAfterCreate = append(k.SetAfterCreate, "labels")
 	}
-	k.Client = func(s engine.Session) engine.Client[P, O, Object] {
+	d := &driver.Definition[P, O, Object]{Traits: k.Traits, New: newResource, Secrets: k.secrets, LinkValue: func(o *O) string { return common(o).ID }}
+	d.Client = func(s driver.Session) driver.Client[P, O, Object] {
 		c := &client[P, O]{session: s.(*session), kind: k, common: common}
 		if k.extend != nil {
 			return k.extend(c)
 		}
 		return c
 	}
-	registered[k.GroupVersionKind().Kind], markedCollections[k.Collection] = k, true
-	Kinds = append(Kinds, &k.Definition)
+	added := driver.NewKind(d)
+	registered[added.Kind], markedCollections[k.Collection] = k, true
+	Kinds = append(Kinds, added)
 	// The order in which Go initializes the definitions depends on their files' names.
-	slices.SortFunc(Kinds, func(a, b engine.Kind) int {
-		return cmp.Or(cmp.Compare(a.Outline().Tree.Stage, b.Outline().Tree.Stage), cmp.Compare(a.GroupVersionKind().Kind, b.GroupVersionKind().Kind))
+	slices.SortFunc(Kinds, func(a, b *driver.Kind) int {
+		return cmp.Or(cmp.Compare(a.Tree.Stage, b.Tree.Stage), cmp.Compare(a.Kind, b.Kind))
 	})
-	return &k.Definition
+	return d
 }
 
 // terraform is the Import of a kind that needs no more than its resource types.
-func terraform(types ...string) engine.Import { return engine.Import{TerraformTypes: types} }
+func terraform(types ...string) driver.Import { return driver.Import{TerraformTypes: types} }
 
 // linkTo is a field that refers to one resource of these kinds.
-func linkTo(kinds ...schema.GroupVersionKind) engine.Link { return engine.Link{Kinds: kinds} }
+func linkTo(kinds ...schema.GroupVersionKind) driver.Link { return driver.Link{Kinds: kinds} }
 
 // linksTo is a field that refers to several resources of these kinds.
-func linksTo(kinds ...schema.GroupVersionKind) engine.Link {
-	return engine.Link{Kinds: kinds, Many: true}
+func linksTo(kinds ...schema.GroupVersionKind) driver.Link {
+	return driver.Link{Kinds: kinds, Many: true}
 }
 
 var (
@@ -118,7 +120,7 @@ var (
 )
 
 // allBut lists the top-level fields of P other than the given ones, so that a
-// field added later is fixed until a call is named for it.
+// field added later is immutable until a call is named for it.
 func allBut[P any](mutable ...string) []string {
 	return document.Paths(wire.Names[P]()).Without(append(mutable, "project", "description")...)
 }

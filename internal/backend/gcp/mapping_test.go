@@ -15,7 +15,7 @@ import (
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/test/fixture"
 )
 
@@ -45,12 +45,12 @@ func (c *client[P, O]) plain() *client[P, O] { return c } //nolint:unused // che
 // notInBody lists the fields that a body leaves to other calls.
 var notInBody = []string{"labels", "endpoint", "securityPolicy", "edgeSecurityPolicy"}
 
-func checkMapping[P, O any](t *testing.T, d *engine.Definition[P, O, Object]) {
+func checkMapping[P, O any](t *testing.T, d *driver.Definition[P, O, Object]) {
 	const seeds = 60
 	c := d.Client(&session{}).(interface{ plain() *client[P, O] }).plain()
 	chain, key := fixture.KeyPair()
-	requestFor := func(spec *P, live *Object) engine.Request[P] {
-		r := engine.Request[P]{Key: keyOf("shop"), Mark: testMark, Want: new(P), Secrets: engine.Secrets{chainSecret: chain, keySecret: key}}
+	requestFor := func(spec *P, live *Object) driver.Request[P] {
+		r := driver.Request[P]{Key: keyOf("shop"), Mark: testMark, Want: new(P), Secrets: driver.Secrets{chainSecret: chain, keySecret: key}}
 		must(t, document.Into(spec, r.Want))
 		if live != nil {
 			remote, err := c.Describe(live)
@@ -59,7 +59,7 @@ func checkMapping[P, O any](t *testing.T, d *engine.Definition[P, O, Object]) {
 				t.Fatalf("the mark reads back as %v", remote.Mark)
 			}
 		}
-		must(t, c.Settle(t.Context(), r.Key, r.Want, r.Have, r.Secrets))
+		must(t, c.Normalize(t.Context(), r.Key, r.Want, r.Have, r.Secrets))
 		if live != nil {
 			r.Changed = differences(t, r.Want, r.Have).Without(notInBody...)
 		}

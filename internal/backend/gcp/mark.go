@@ -8,7 +8,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 )
 
 // markLabels carry the mark of an adopted object whose description is fixed.
@@ -16,14 +16,14 @@ var markLabels = [3]string{"traffic-owner-namespace", "traffic-owner-name", "tra
 
 // cutMark removes the mark from an object and returns it. Labels outrank the
 // description, which may still name an earlier owner.
-func cutMark(body document.Object) engine.Mark {
-	description, mark := engine.CutMark(document.Get[string](body, "description"))
+func cutMark(body document.Object) driver.Mark {
+	description, mark := driver.CutMark(document.Get[string](body, "description"))
 	body["description"] = description
 	if description == "" {
 		delete(body, "description")
 	}
 	if text := labelMark(body); text != "" {
-		mark = engine.ParseMark(text)
+		mark = driver.ParseMark(text)
 	}
 	labels, _ := body["labels"].(document.Object)
 	for _, key := range markLabels {
@@ -43,12 +43,12 @@ func labelMark(body document.Object) string {
 }
 
 // setLabels replaces all labels, so the request holds others' labels too.
-func setLabels[P any](link wire.Link, request engine.Request[P], live document.Object) call {
+func setLabels[P any](link wire.Link, request driver.Request[P], live document.Object) call {
 	labels := map[string]string{}
 	for key, value := range document.Get[document.Object](wire.Encode(request.Want), "labels") {
 		labels[key], _ = value.(string)
 	}
-	if request.Remark || labelMark(live) != "" {
+	if request.SetMark || labelMark(live) != "" {
 		// A label cannot hold a dot, nor a mark an underscore.
 		mark := request.Mark
 		for i, part := range []string{mark.Namespace, mark.Name, mark.Token} {

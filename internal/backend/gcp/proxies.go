@@ -2,7 +2,7 @@ package gcp
 
 import (
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 )
 
 type (
@@ -25,30 +25,28 @@ var (
 )
 
 // TargetHTTPProxy defines the kind.
-var TargetHTTPProxy = define(&kind[httpProxy, observedHTTPProxy]{
-	Definition: engine.Definition[httpProxy, observedHTTPProxy, Object]{
-		New:        v1alpha1.NewTargetHTTPProxy,
+var TargetHTTPProxy = define(v1alpha1.NewTargetHTTPProxy, &kind[httpProxy, observedHTTPProxy]{
+	Traits: driver.Traits{
 		Collection: "targetHttpProxies",
 		Import:     terraform("google_compute_target_http_proxy"),
-		Tree:       engine.Tree{Stage: engine.StageProxy},
-		Fixed:      []string{"proxyBind"},
-		Links:      map[string]engine.Link{"urlMap": linkTo(v1alpha1.URLMapGroupVersionKind)},
+		Tree:       driver.Tree{Stage: driver.StageProxy},
+		Immutable:  []string{"proxyBind"},
+		Links:      map[string]driver.Link{"urlMap": linkTo(v1alpha1.URLMapGroupVersionKind)},
 	},
 	setters: []setter{setURLMap},
 	patched: []string{"httpKeepAliveTimeoutSec"},
 })
 
 // TargetHTTPSProxy defines the kind.
-var TargetHTTPSProxy = define(&kind[httpsProxy, observedHTTPSProxy]{
-	Definition: engine.Definition[httpsProxy, observedHTTPSProxy, Object]{
-		New:        v1alpha1.NewTargetHTTPSProxy,
-		Collection: "targetHttpsProxies",
-		Import:     terraform("google_compute_target_https_proxy"),
-		Tree:       engine.Tree{Stage: engine.StageProxy},
-		Fixed:      []string{"proxyBind"},
-		Links:      map[string]engine.Link{"urlMap": linkTo(v1alpha1.URLMapGroupVersionKind), "sslCertificates": certificateLink},
+var TargetHTTPSProxy = define(v1alpha1.NewTargetHTTPSProxy, &kind[httpsProxy, observedHTTPSProxy]{
+	Traits: driver.Traits{
+		Collection:  "targetHttpsProxies",
+		Import:      terraform("google_compute_target_https_proxy"),
+		Tree:        driver.Tree{Stage: driver.StageProxy},
+		Immutable:   []string{"proxyBind"},
+		Links:       map[string]driver.Link{"urlMap": linkTo(v1alpha1.URLMapGroupVersionKind), "sslCertificates": certificateLink},
+		Protections: []string{"sslPolicy", "serverTlsPolicy"},
 	},
-	protections: []string{"sslPolicy", "serverTlsPolicy"},
 	setters: []setter{
 		{field: "sslCertificates", method: "setSslCertificates", unscoped: true},
 		setCertificateMap, setSSLPolicy, setURLMap,
@@ -63,28 +61,26 @@ var TargetHTTPSProxy = define(&kind[httpsProxy, observedHTTPSProxy]{
 })
 
 // TargetTCPProxy defines the kind.
-var TargetTCPProxy = define(&kind[tcpProxy, observedTCPProxy]{
-	Definition: engine.Definition[tcpProxy, observedTCPProxy, Object]{
-		New:        v1alpha1.NewTargetTCPProxy,
+var TargetTCPProxy = define(v1alpha1.NewTargetTCPProxy, &kind[tcpProxy, observedTCPProxy]{
+	Traits: driver.Traits{
 		Collection: "targetTcpProxies",
 		Import:     terraform("google_compute_target_tcp_proxy"),
-		Tree:       engine.Tree{Stage: engine.StageProxy},
-		Fixed:      []string{"proxyBind"},
-		Links:      map[string]engine.Link{"backendService": serviceLink},
+		Tree:       driver.Tree{Stage: driver.StageProxy},
+		Immutable:  []string{"proxyBind"},
+		Links:      map[string]driver.Link{"backendService": serviceLink},
 	},
 	setters: []setter{setBackendService, setProxyHeader},
 })
 
 // TargetSSLProxy defines the kind.
-var TargetSSLProxy = define(&kind[sslProxy, observedSSLProxy]{
-	Definition: engine.Definition[sslProxy, observedSSLProxy, Object]{
-		New:        v1alpha1.NewTargetSSLProxy,
-		Collection: "targetSslProxies",
-		Import:     terraform("google_compute_target_ssl_proxy"),
-		Tree:       engine.Tree{Stage: engine.StageProxy},
-		Links:      map[string]engine.Link{"backendService": serviceLink, "sslCertificates": certificateLink},
+var TargetSSLProxy = define(v1alpha1.NewTargetSSLProxy, &kind[sslProxy, observedSSLProxy]{
+	Traits: driver.Traits{
+		Collection:  "targetSslProxies",
+		Import:      terraform("google_compute_target_ssl_proxy"),
+		Tree:        driver.Tree{Stage: driver.StageProxy},
+		Links:       map[string]driver.Link{"backendService": serviceLink, "sslCertificates": certificateLink},
+		Protections: []string{"sslPolicy"},
 	},
-	protections: []string{"sslPolicy"},
 	setters: []setter{
 		{field: "sslCertificates", method: "setSslCertificates"},
 		setCertificateMap, setSSLPolicy, setBackendService, setProxyHeader,

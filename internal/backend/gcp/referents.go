@@ -5,7 +5,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
@@ -31,8 +31,8 @@ func checkLink(field, path string) error {
 	return nil
 }
 
-func (c *client[P, O]) Referents(_ context.Context, _ engine.Key, parameters *P) ([]engine.Referent, error) {
-	var referents []engine.Referent
+func (c *client[P, O]) Referents(_ context.Context, _ driver.Key, parameters *P) ([]driver.Referent, error) {
+	var referents []driver.Referent
 	seen := map[wire.Link]bool{}
 	wire.Links(parameters, func(field, path string) {
 		if link, ok := wire.ParseLink(path); ok && !seen[link] {
@@ -43,13 +43,13 @@ func (c *client[P, O]) Referents(_ context.Context, _ engine.Key, parameters *P)
 	return referents, nil
 }
 
-func (s *session) referent(field string, link wire.Link) engine.Referent {
-	referent := engine.Referent{Path: field, Names: []string{link.String()}}
+func (s *session) referent(field string, link wire.Link) driver.Referent {
+	referent := driver.Referent{Path: field, Names: []string{link.String()}}
 	if link.Location == "global" && markedCollections[link.Collection] {
-		referent.Read = func(ctx context.Context) (engine.Mark, string, error) {
+		referent.Read = func(ctx context.Context) (driver.Mark, string, error) {
 			body, err := s.getReferent(ctx, field, link)
 			if err != nil {
-				return engine.Mark{}, "", err
+				return driver.Mark{}, "", err
 			}
 			return cutMark(body), document.Get[string](body, "id"), nil
 		}

@@ -16,7 +16,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/rest"
 )
@@ -64,7 +64,7 @@ var errForeignAnswer = fault.Unknown.Errorf("cannot read the answer: it is not C
 
 func (s *session) Endpoint() string { return s.api.BaseURL }
 
-// Token remembers each token, so that Confidential can name it.
+// Token remembers each token, so that SecretValues can name it.
 func (s *session) Token() (*oauth2.Token, error) {
 	token, err := s.tokens.Token()
 	if err == nil {
@@ -73,7 +73,7 @@ func (s *session) Token() (*oauth2.Token, error) {
 	return token, err
 }
 
-func (s *session) Confidential() []string {
+func (s *session) SecretValues() []string {
 	if token := s.lastToken.Load(); token != nil {
 		return []string{token.AccessToken}
 	}
@@ -154,19 +154,19 @@ func pages[T any](ctx context.Context, s *session, method, path string) ([]T, er
 }
 
 // write makes a call that starts an operation.
-func (s *session) write(ctx context.Context, c call) (engine.Result[Object], error) {
+func (s *session) write(ctx context.Context, c call) (driver.Result[Object], error) {
 	if !strings.HasSuffix(c.path, "/setLabels") {
 		// With an id, a request that a proxy repeats takes effect once.
 		c.query = url.Values{"requestId": {uuid.NewString()}}
 	}
 	operation, err := s.operation(ctx, c)
 	if err != nil {
-		return engine.Result[Object]{}, err
+		return driver.Result[Object]{}, err
 	}
 	if operation.Status == "DONE" {
-		return engine.Result[Object]{}, failureOf(operation)
+		return driver.Result[Object]{}, failureOf(operation)
 	}
-	return engine.Result[Object]{Operation: operation.Name}, nil
+	return driver.Result[Object]{Operation: operation.Name}, nil
 }
 
 // Poll reads an operation once.

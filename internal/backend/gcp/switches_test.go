@@ -82,9 +82,9 @@ func (c *cloud) liveThrough(f fixture.Fixture, checkPatterns bool) {
 			}
 		}
 	}
-	if f.Fixed != nil {
-		if err := apply(fixture.Merge(minimal, parse(f.Fixed.Patch))); !errors.Is(err, errFixed) {
-			t.Errorf("changing %s gave %v, want it to be fixed", f.Fixed.Field, err)
+	if f.Immutable != nil {
+		if err := apply(fixture.Merge(minimal, parse(f.Immutable.Patch))); !errors.Is(err, errFixed) {
+			t.Errorf("changing %s gave %v, want it to be fixed", f.Immutable.Field, err)
 		}
 	}
 }

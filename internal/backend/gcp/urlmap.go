@@ -8,7 +8,7 @@ import (
 	"github.com/provider-traffic/provider-traffic/apis/gcp/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
@@ -18,14 +18,13 @@ type (
 )
 
 // URLMap defines the kind.
-var URLMap = define(&kind[urlMap, observedURLMap]{
-	Definition: engine.Definition[urlMap, observedURLMap, Object]{
-		New:        v1alpha1.NewURLMap,
+var URLMap = define(v1alpha1.NewURLMap, &kind[urlMap, observedURLMap]{
+	Traits: driver.Traits{
 		Collection: "urlMaps",
 		Import:     terraform("google_compute_url_map"),
-		Tree:       engine.Tree{Stage: engine.StageURLMap},
+		Tree:       driver.Tree{Stage: driver.StageURLMap},
 		ItemKeys:   []string{"priority", "backendService", "paths", "hosts"},
-		Links:      map[string]engine.Link{"defaultService": serviceLink, "service": serviceLink, "backendService": serviceLink},
+		Links:      map[string]driver.Link{"defaultService": serviceLink, "service": serviceLink, "backendService": serviceLink},
 	},
 	replaced: true,
 	tidy: func(m *urlMap) {
@@ -35,7 +34,7 @@ var URLMap = define(&kind[urlMap, observedURLMap]{
 			}
 		})
 	},
-	complete: func(body, _ document.Object, _ engine.Request[urlMap]) error {
+	complete: func(body, _ document.Object, _ driver.Request[urlMap]) error {
 		if body["defaultService"] == nil && body["defaultUrlRedirect"] == nil && document.Lookup(body, "defaultRouteAction.weightedBackendServices") == nil {
 			return fault.Invalid.Errorf("cannot route without a default: set defaultService, defaultUrlRedirect or defaultRouteAction.weightedBackendServices")
 		}

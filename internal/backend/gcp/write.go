@@ -9,7 +9,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
@@ -22,30 +22,33 @@ type setter struct {
 	unscoped bool
 }
 
-func (c *client[P, O]) Create(ctx context.Context, request engine.Request[P]) (engine.Result[Object], error) {
+func (c *client[P, O]) Create(ctx context.Context, request driver.Request[P]) (driver.Result[Object], error) {
 	if _, err := c.link(request.Key); err != nil {
-		return engine.Result[Object]{}, err
+		return driver.Result[Object]{}, err
 	}
 	body, err := c.insertBody(request)
 	if err != nil {
-		return engine.Result[Object]{}, err
+		return driver.Result[Object]{}, err
 	}
 	return c.write(ctx, call{method: http.MethodPost, path: collectionPath(request.Location, c.kind.Collection), body: body})
 }
 
-func (c *client[P, O]) Vet(request engine.Request[P]) error {
+func (c *client[P, O]) Validate(request driver.Request[P], _ *Object) error {
+	if _, err := c.link(request.Key); err != nil {
+		return err
+	}
 	_, err := c.insertBody(request)
 	return err
 }
 
-func (c *client[P, O]) insertBody(request engine.Request[P]) (document.Object, error) {
+func (c *client[P, O]) insertBody(request driver.Request[P]) (document.Object, error) {
 	body := wire.Encode(request.Want)
 	// An insert drops labels, or for Private Service Connect fails on them.
 	delete(body, "labels")
 	return body, c.complete(body, nil, request)
 }
 
-func (c *client[P, O]) complete(body, live document.Object, request engine.Request[P]) error {
+func (c *client[P, O]) complete(body, live document.Object, request driver.Request[P]) error {
 	body["name"] = request.Name
 	body["description"] = request.Mark.AppendTo(document.Get[string](body, "description"))
 	if c.kind.complete == nil {
@@ -54,24 +57,24 @@ func (c *client[P, O]) complete(body, live document.Object, request engine.Reque
 	return c.kind.complete(body, live, request)
 }
 
-func (c *client[P, O]) Update(ctx context.Context, request engine.Request[P], object *Object) (engine.Result[Object], error) {
+func (c *client[P, O]) Update(ctx context.Context, request driver.Request[P], object *Object) (driver.Result[Object], error) {
 	link, err := c.link(request.Key)
 	if err != nil {
-		return engine.Result[Object]{}, err
+		return driver.Result[Object]{}, err
 	}
 	live, err := object.parse()
 	if err != nil {
-		return engine.Result[Object]{}, err
+		return driver.Result[Object]{}, err
 	}
 	next, err := c.nextCall(link, request, live)
 	if err != nil {
-		return engine.Result[Object]{}, err
+		return driver.Result[Object]{}, err
 	}
 	return c.change(ctx, link, next)
 }
 
 // change makes a call on an object that was there a moment ago.
-func (s *session) change(ctx context.Context, link wire.Link, next call) (engine.Result[Object], error) {
+func (s *session) change(ctx context.Context, link wire.Link, next call) (driver.Result[Object], error) {
 	result, err := s.write(ctx, next)
 	if isAbsent(err, link) {
 		err = fault.Stale.Errorf("%w", err)
@@ -81,11 +84,11 @@ func (s *session) change(ctx context.Context, link wire.Link, next call) (engine
 
 // nextCall picks one step. The mark comes first, so that only an object which
 // shows that it is ours is changed.
-func (c *client[P, O]) nextCall(link wire.Link, request engine.Request[P], live document.Object) (call, error) {
+func (c *client[P, O]) nextCall(link wire.Link, request driver.Request[P], live document.Object) (call, error) {
 	switch {
-	case c.kind.labelled && (request.Remark || request.Changed.Has("labels")):
+	case c.kind.labelled && (request.SetMark || request.Changed.Has("labels")):
 		return setLabels(link, request, live), nil
-	case c.kind.replaced && request.Remark:
+	case c.kind.replaced && request.SetMark:
 		return c.put(link, request, live)
 	}
 	if next, ok := c.nextSetter(link, request); ok {
@@ -105,7 +108,7 @@ func (c *client[P, O]) nextCall(link wire.Link, request engine.Request[P], live 
 
 // nextSetter sets values before it clears any, so that a proxy which moves
 // between a certificate list and a certificate map is never without both.
-func (c *client[P, O]) nextSetter(link wire.Link, request engine.Request[P]) (next call, found bool) {
+func (c *client[P, O]) nextSetter(link wire.Link, request driver.Request[P]) (next call, found bool) {
 	for _, s := range c.kind.setters {
 		if !request.Changed.Has(s.field) {
 			continue
@@ -130,7 +133,7 @@ func (c *client[P, O]) nextSetter(link wire.Link, request engine.Request[P]) (ne
 
 // put writes the whole object on top of the live one, whose fingerprint and
 // unmodelled fields it keeps.
-func (c *client[P, O]) put(link wire.Link, request engine.Request[P], live document.Object) (call, error) {
+func (c *client[P, O]) put(link wire.Link, request driver.Request[P], live document.Object) (call, error) {
 	var modelled P
 	if err := wire.Decode(live, &modelled); err != nil {
 		return call{}, err
@@ -172,10 +175,10 @@ func nullRemoved(body, live document.Object) {
 	}
 }
 
-func (c *client[P, O]) Delete(ctx context.Context, key engine.Key, _ *Object) (engine.Result[Object], error) {
+func (c *client[P, O]) Delete(ctx context.Context, key driver.Key, _ *Object) (driver.Result[Object], error) {
 	link, err := c.link(key)
 	if err != nil {
-		return engine.Result[Object]{}, err
+		return driver.Result[Object]{}, err
 	}
 	result, err := c.write(ctx, call{method: http.MethodDelete, path: link.String()})
 	if isAbsent(err, link) {

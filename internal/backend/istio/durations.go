@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/provider-traffic/provider-traffic/apis/istio/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 )
 
 var (
@@ -13,9 +13,9 @@ var (
 	durationOrZeroType = reflect.TypeFor[v1alpha1.DurationOrZero]()
 )
 
-// settleDurations gives have the spelling of want wherever a duration is the
+// normalizeDurations gives have the spelling of want wherever a duration is the
 // same. Tools built on Istio's Go types write 2m back as 120s.
-func settleDurations[P any](want, have *P, _ engine.Secrets) {
+func normalizeDurations[P any](want, have *P, _ driver.Secrets) {
 	respell(reflect.ValueOf(want), reflect.ValueOf(have))
 }
 

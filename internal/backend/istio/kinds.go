@@ -8,16 +8,16 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/apis/istio/v1alpha1"
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/kube"
 )
 
 // Kinds are the Istio kinds.
-var Kinds = []engine.Kind{DestinationRule, VirtualService, Gateway, ServiceEntry}
+var Kinds = []*driver.Kind{driver.NewKind(DestinationRule), driver.NewKind(VirtualService), driver.NewKind(Gateway), driver.NewKind(ServiceEntry)}
 
 // DestinationRule defines the kind of that name.
 var DestinationRule = define(v1alpha1.NewDestinationRule, "destinationrules",
-	engine.Tree{Stage: engine.StageTrafficPolicy, HostsField: "host"},
+	driver.Tree{Stage: driver.StageTrafficPolicy, HostsField: "host"},
 	func(p *v1alpha1.DestinationRuleParameters) **traffic.ObjectMetadata { return &p.Metadata },
 	func(p *v1alpha1.DestinationRuleParameters, s status) v1alpha1.DestinationRuleObservation {
 		return v1alpha1.DestinationRuleObservation{DestinationRuleParameters: *p.DeepCopy(), Analysis: s.Analysis}
@@ -26,7 +26,7 @@ var DestinationRule = define(v1alpha1.NewDestinationRule, "destinationrules",
 
 // VirtualService defines the kind of that name.
 var VirtualService = define(v1alpha1.NewVirtualService, "virtualservices",
-	engine.Tree{Stage: engine.StageRouting, HostsField: "hosts", NameLinks: []engine.NameLink{
+	driver.Tree{Stage: driver.StageRouting, HostsField: "hosts", NameLinks: []driver.NameLink{
 		{Path: "gateways", Kinds: []schema.GroupVersionKind{v1alpha1.GatewayGroupVersionKind}},
 		{Path: "destination.host", Kinds: []schema.GroupVersionKind{v1alpha1.ServiceEntryGroupVersionKind, v1alpha1.DestinationRuleGroupVersionKind}, ByHost: true},
 		{Path: "delegate", Kinds: []schema.GroupVersionKind{v1alpha1.VirtualServiceGroupVersionKind}},
@@ -38,7 +38,7 @@ var VirtualService = define(v1alpha1.NewVirtualService, "virtualservices",
 
 // Gateway defines the kind of that name.
 var Gateway = define(v1alpha1.NewGateway, "gateways",
-	engine.Tree{Stage: engine.StageGateway, Entry: true},
+	driver.Tree{Stage: driver.StageGateway, Entry: true},
 	func(p *v1alpha1.GatewayParameters) **traffic.ObjectMetadata { return &p.Metadata },
 	func(p *v1alpha1.GatewayParameters, s status) v1alpha1.GatewayObservation {
 		return v1alpha1.GatewayObservation{GatewayParameters: *p.DeepCopy(), Analysis: s.Analysis}
@@ -46,7 +46,7 @@ var Gateway = define(v1alpha1.NewGateway, "gateways",
 
 // ServiceEntry defines the kind of that name.
 var ServiceEntry = define(v1alpha1.NewServiceEntry, "serviceentries",
-	engine.Tree{Stage: engine.StageService, HostsField: "hosts"},
+	driver.Tree{Stage: driver.StageService, HostsField: "hosts"},
 	func(p *v1alpha1.ServiceEntryParameters) **traffic.ObjectMetadata { return &p.Metadata },
 	func(p *v1alpha1.ServiceEntryParameters, s status) v1alpha1.ServiceEntryObservation {
 		return v1alpha1.ServiceEntryObservation{ServiceEntryParameters: *p.DeepCopy(), Analysis: s.Analysis, AllocatedAddresses: s.Addresses}
@@ -60,9 +60,9 @@ type status struct {
 }
 
 func define[P, O any](
-	newResource func() traffic.ManagedOf[P, O], plural string, tree engine.Tree,
+	newResource func() traffic.ManagedOf[P, O], plural string, tree driver.Tree,
 	metadata func(*P) **traffic.ObjectMetadata, observation func(*P, status) O, terraformTypes ...string,
-) *engine.Definition[P, O, kube.Object] {
+) *driver.Definition[P, O, kube.Object] {
 	kind := kube.Kind[P, O]{
 		Resource: kube.Resource{
 			Group:  "networking.istio.io",
@@ -74,14 +74,14 @@ func define[P, O any](
 		},
 		ItemKeys: []string{"destination", "port", "address"},
 		Metadata: metadata,
-		Observe: func(object *kube.Object, remote *engine.Remote[P, O]) {
+		Observe: func(object *kube.Object, remote *driver.Remote[P, O]) {
 			var s status
 			if len(object.Status) > 0 {
 				_ = json.Unmarshal(object.Status, &s) // The status is only shown, so what fits is enough.
 			}
 			remote.Observation = observation(&remote.Parameters, s)
 		},
-		Settle: settleDurations[P],
+		Normalize: normalizeDurations[P],
 	}
 	definition := kind.Define(newResource)
 	definition.Tree, definition.Import.TerraformTypes = tree, terraformTypes

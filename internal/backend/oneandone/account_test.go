@@ -9,7 +9,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/apis/oneandone/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/rest"
 	"github.com/provider-traffic/provider-traffic/internal/sim/control"
@@ -18,7 +18,7 @@ import (
 
 const testToken = "key"
 
-var ourMark = engine.Mark{Namespace: "team", Name: "shop", Token: "0123456789abcdef"}
+var ourMark = driver.Mark{Namespace: "team", Name: "shop", Token: "0123456789abcdef"}
 
 type roundTripper func(*http.Request) (*http.Response, error)
 
@@ -91,14 +91,14 @@ func web() parameters { return parameters{Rules: []v1alpha1.Rule{tcp(80, 80)}} }
 
 // plan settles a spec against live, which is nil before creation.
 func (a *account) plan(spec parameters, live *Balancer) (request, error) {
-	r := request{Key: engine.Key{Resource: ourMark.Name}, Mark: ourMark, Want: spec.DeepCopy()}
+	r := request{Key: driver.Key{Resource: ourMark.Name}, Mark: ourMark, Want: spec.DeepCopy()}
 	if live == nil {
-		return r, a.client.Settle(a.t.Context(), r.Key, r.Want, nil, nil)
+		return r, a.client.Normalize(a.t.Context(), r.Key, r.Want, nil, nil)
 	}
 	remote, err := a.client.Describe(live)
 	must(a.t, err)
-	r.Have, r.Remark = &remote.Parameters, remote.Mark != ourMark
-	if err := a.client.Settle(a.t.Context(), r.Key, r.Want, r.Have, nil); err != nil {
+	r.Have, r.SetMark = &remote.Parameters, remote.Mark != ourMark
+	if err := a.client.Normalize(a.t.Context(), r.Key, r.Want, r.Have, nil); err != nil {
 		return r, err
 	}
 	want, err := document.From(r.Want)
@@ -114,7 +114,7 @@ func (a *account) plan(spec parameters, live *Balancer) (request, error) {
 func (a *account) get(id string) *Balancer {
 	a.t.Helper()
 	a.FinishOperations()
-	live, err := a.client.Get(a.t.Context(), engine.Key{Name: id})
+	live, err := a.client.Get(a.t.Context(), driver.Key{Name: id})
 	must(a.t, err)
 	return live
 }
@@ -138,7 +138,7 @@ func (a *account) converge(id string, spec parameters) ([]sim.Balancer, error) {
 		held, _ := a.Balancer(id)
 		history = append(history, held)
 		r, err := a.plan(spec, live)
-		if err != nil || len(r.Changed) == 0 && !r.Remark {
+		if err != nil || len(r.Changed) == 0 && !r.SetMark {
 			return history, err
 		}
 		if _, err := a.client.Update(a.t.Context(), r, live); err != nil {

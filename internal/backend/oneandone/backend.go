@@ -10,7 +10,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/apis/oneandone/v1alpha1"
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/rest"
 )
 
@@ -23,41 +23,47 @@ const (
 )
 
 // Backend is the Cloud Panel API.
-var Backend = &engine.Backend{Name: "oneandone", Section: section, Open: open, RequestsPerMinute: defaultRequestsPerMinute}
+var Backend = &driver.Backend{
+	Name: "oneandone", Section: section, Open: open,
+	RequestsPerMinute: defaultRequestsPerMinute, AssignsNames: true, CredentialsSelectAccount: true,
+}
 
 // LoadBalancer is the LoadBalancer kind.
-var LoadBalancer = &engine.Definition[parameters, observation, Balancer]{
-	New:     v1alpha1.NewLoadBalancer,
-	Backend: Backend,
-	Client: func(s engine.Session) engine.Client[parameters, observation, Balancer] {
-		return newClient(s.(*rest.API))
+var LoadBalancer = &driver.Definition[parameters, observation, Balancer]{
+	New: v1alpha1.NewLoadBalancer,
+	Client: func(s driver.Session) driver.Client[parameters, observation, Balancer] {
+		return newClient(s.(session).API)
 	},
-	Fixed:         []string{"datacenter"},
-	ReplaceAdvice: "A new balancer gets a new public address.",
-	ItemKeys:      []string{"portBalancer"},
-	Import:        engine.Import{TerraformTypes: []string{"oneandone_loadbalancer"}, OmitEmpty: []string{"serverIps"}, Prune: prune},
-	Tree:          engine.Tree{Stage: engine.StageLoadBalancer},
+	Traits: driver.Traits{
+		Backend:        Backend,
+		Immutable:      []string{"datacenter"},
+		ReplaceAdvice:  "A new balancer gets a new public address.",
+		SetAfterCreate: []string{"serverIps"},
+		ItemKeys:       []string{"portBalancer"},
+		Import:         driver.Import{TerraformTypes: []string{"oneandone_loadbalancer"}, OmitEmpty: []string{"serverIps"}, Prune: prune},
+		Tree:           driver.Tree{Stage: driver.StageLoadBalancer},
+	},
 }
 
 // Kinds lists this backend's kinds.
-var Kinds = []engine.Kind{LoadBalancer}
+var Kinds = []*driver.Kind{driver.NewKind(LoadBalancer)}
 
 type (
 	parameters  = v1alpha1.LoadBalancerParameters
 	observation = v1alpha1.LoadBalancerObservation
-	request     = engine.Request[parameters]
-	result      = engine.Result[Balancer]
+	request     = driver.Request[parameters]
+	result      = driver.Result[Balancer]
 )
 
-func section(spec *traffic.ClusterProviderConfigSpec) *engine.Section {
+func section(spec *traffic.ClusterProviderConfigSpec) *driver.Section {
 	c := spec.OneAndOne
 	if c == nil {
 		return nil
 	}
-	return &engine.Section{Credentials: c.Credentials, Endpoint: string(c.Endpoint), Transport: c.Transport, SharedObjects: c.SharedObjects}
+	return &driver.Section{Credentials: c.Credentials, Endpoint: string(c.Endpoint), Transport: c.Transport, SharedObjects: c.SharedObjects}
 }
 
-func open(ctx context.Context, settings engine.Settings) (engine.Session, error) {
+func open(ctx context.Context, settings driver.Settings) (driver.Session, error) {
 	baseURL, err := rest.BaseURL(cmp.Or(settings.Endpoint, defaultEndpoint), "/v1")
 	if err := cmp.Or(err, rest.CheckToken(settings.Secret)); err != nil {
 		return nil, err
@@ -66,8 +72,12 @@ func open(ctx context.Context, settings engine.Settings) (engine.Session, error)
 	if err != nil {
 		return nil, err
 	}
-	return &rest.API{Client: client, BaseURL: baseURL, Header: http.Header{"X-Token": {settings.Secret}}, Classify: classify}, nil
+	return session{&rest.API{Client: client, BaseURL: baseURL, Header: http.Header{"X-Token": {settings.Secret}}, Classify: classify}}, nil
 }
+
+type session struct{ *rest.API }
+
+func (s session) SecretValues() []string { return s.Header["X-Token"] }
 
 // pause reads a 429, whose reset is seconds to wait, a Unix time, or missing.
 func pause(reply *http.Response, _ []byte) time.Duration {

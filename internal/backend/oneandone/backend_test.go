@@ -11,14 +11,14 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/rest"
 	sim "github.com/provider-traffic/provider-traffic/internal/sim/oneandone"
 )
 
 func TestTheDefaultEndpointIsTheLiveHost(t *testing.T) {
-	session, err := open(t.Context(), engine.Settings{Secret: testToken})
+	session, err := open(t.Context(), driver.Settings{Secret: testToken})
 	must(t, err)
 	if got := session.Endpoint(); got != "https://cloudpanel-api.ionos.com/v1" {
 		t.Errorf("got %s", got)
@@ -31,11 +31,11 @@ func TestADeadHostIsNotAbsence(t *testing.T) {
 	c := clientOn(func(r *http.Request) (*http.Response, error) {
 		return nil, &net.DNSError{Err: "no such host", Name: r.URL.Host, IsNotFound: true}
 	})
-	_, err := c.Get(t.Context(), engine.Key{Name: id})
+	_, err := c.Get(t.Context(), driver.Key{Name: id})
 	refused(t, err, fault.Unavailable, "cannot resolve")
 	_, err = c.Find(t.Context(), "", ourMark, &parameters{})
 	refused(t, err, fault.Unavailable, "cannot resolve")
-	_, err = c.Delete(t.Context(), engine.Key{Name: id}, &Balancer{ID: id})
+	_, err = c.Delete(t.Context(), driver.Key{Name: id}, &Balancer{ID: id})
 	refused(t, err, fault.Unavailable, "cannot resolve")
 }
 
@@ -48,8 +48,8 @@ func (a *account) serve() (connect func(t *testing.T, perMinute int) *client) {
 	a.t.Cleanup(server.Close)
 	key := rand.Text()
 	return func(t *testing.T, perMinute int) *client {
-		session, err := open(t.Context(), engine.Settings{
-			Section: engine.Section{Endpoint: server.URL},
+		session, err := open(t.Context(), driver.Settings{
+			Section: driver.Section{Endpoint: server.URL},
 			Secret:  testToken,
 			Network: rest.Network{Account: key, RequestsPerMinute: perMinute},
 		})
@@ -75,7 +75,7 @@ func TestA429PausesEveryUserOfTheKey(t *testing.T) {
 			clients := []*client{connect(t, 6000), connect(t, 6000)}
 			create := func(ctx context.Context, i int) error {
 				want := web()
-				must(t, clients[i%2].Settle(ctx, engine.Key{Resource: strconv.Itoa(i)}, &want, nil, nil))
+				must(t, clients[i%2].Normalize(ctx, driver.Key{Resource: strconv.Itoa(i)}, &want, nil, nil))
 				_, err := clients[i%2].Create(ctx, request{Mark: ourMark, Want: &want})
 				return err
 			}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/rest"
 )
@@ -25,10 +25,10 @@ type client struct {
 	listed atomic.Pointer[[]string]
 }
 
-var (
-	_ engine.Finder[parameters, Balancer] = (*client)(nil)
-	_ engine.Pointer[parameters]          = (*client)(nil)
-)
+// Capabilities declares Find, as the API assigns the ids.
+func (c *client) Capabilities() driver.Capabilities[parameters, Balancer] {
+	return driver.Capabilities[parameters, Balancer]{Find: c.Find, Referents: c.Referents}
+}
 
 func newClient(a *rest.API) *client { return &client{api: a, directory: newDirectory(a)} }
 
@@ -49,7 +49,7 @@ func (c *client) call(ctx context.Context, method, path string, body any) (*Bala
 }
 
 // Get reads a balancer by its id.
-func (c *client) Get(ctx context.Context, key engine.Key) (*Balancer, error) {
+func (c *client) Get(ctx context.Context, key driver.Key) (*Balancer, error) {
 	b, err := c.call(ctx, http.MethodGet, rest.Segment(key.Name), nil)
 	if isNotFound(err) {
 		return nil, nil
@@ -83,10 +83,10 @@ func (c *client) List(ctx context.Context, _ string) ([]*Balancer, string, error
 var plainName = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9-]*$`)
 
 // Find returns the balancer with the mark, or else one that has the name.
-func (c *client) Find(ctx context.Context, _ string, mark engine.Mark, spec *parameters) (*Balancer, error) {
+func (c *client) Find(ctx context.Context, _ string, mark driver.Mark, spec *parameters) (*Balancer, error) {
 	// The API's own search is not known to cover descriptions, so for a mark the whole list comes first.
 	filter := url.Values{}
-	if mark.IsZero() && plainName.MatchString(spec.Name) {
+	if mark.IsZero() && spec != nil && plainName.MatchString(spec.Name) {
 		filter.Set("q", spec.Name)
 	}
 	all, pageCount, err := c.summaries(ctx, filter)
@@ -94,7 +94,7 @@ func (c *client) Find(ctx context.Context, _ string, mark engine.Mark, spec *par
 		return nil, err
 	}
 	marked := func(b Balancer) bool {
-		_, carried := engine.CutMark(b.Description)
+		_, carried := driver.CutMark(b.Description)
 		return !mark.IsZero() && carried == mark
 	}
 	i := slices.IndexFunc(all, marked)
@@ -108,7 +108,10 @@ func (c *client) Find(ctx context.Context, _ string, mark engine.Mark, spec *par
 		i = slices.IndexFunc(all, marked)
 	}
 	if i >= 0 {
-		return c.Get(ctx, engine.Key{Name: all[i].ID})
+		return c.Get(ctx, driver.Key{Name: all[i].ID})
+	}
+	if spec == nil {
+		return nil, nil
 	}
 	return c.findNamesake(ctx, all, spec.Name)
 }
@@ -134,15 +137,15 @@ func (c *client) findNamesake(ctx context.Context, all []Balancer, name string) 
 	if len(namesakes) == 0 {
 		return nil, nil
 	}
-	return c.Get(ctx, engine.Key{Name: namesakes[0]})
+	return c.Get(ctx, driver.Key{Name: namesakes[0]})
 }
 
 // Referents lists the server IPs. They cannot carry a mark, so a tenant may
 // use only those that the config shares, by address or by id.
-func (c *client) Referents(ctx context.Context, _ engine.Key, p *parameters) ([]engine.Referent, error) {
+func (c *client) Referents(ctx context.Context, _ driver.Key, p *parameters) ([]driver.Referent, error) {
 	ips, err := c.directory.findServerIPs(ctx, p.ServerIPs)
-	return convert(ips, func(ip serverIP) engine.Referent {
-		return engine.Referent{Path: "serverIps", Names: []string{ip.address, ip.id}}
+	return convert(ips, func(ip serverIP) driver.Referent {
+		return driver.Referent{Path: "serverIps", Names: []string{ip.address, ip.id}}
 	}), err
 }
 
@@ -166,7 +169,7 @@ func (c *client) Create(ctx context.Context, r request) (result, error) {
 }
 
 // Delete starts the removal.
-func (c *client) Delete(ctx context.Context, _ engine.Key, live *Balancer) (result, error) {
+func (c *client) Delete(ctx context.Context, _ driver.Key, live *Balancer) (result, error) {
 	b, err := c.call(ctx, http.MethodDelete, rest.Segment(live.ID), nil)
 	if isNotFound(err) {
 		return result{Gone: true}, nil

@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/provider-traffic/provider-traffic/apis/oneandone/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	sim "github.com/provider-traffic/provider-traffic/internal/sim/oneandone"
 )
@@ -35,7 +35,7 @@ func TestListAndFindSeeEveryPage(t *testing.T) {
 			if len(all) != total+1 {
 				t.Fatalf("listed %d of %d", len(all), total+1)
 			}
-			found, err := a.client.Find(t.Context(), "", engine.Mark{}, &spec)
+			found, err := a.client.Find(t.Context(), "", driver.Mark{}, &spec)
 			must(t, err)
 			if found == nil || found.ID != id {
 				t.Fatalf("found %+v, want %s", found, id)
@@ -66,7 +66,7 @@ func TestCheckingAFreeNameIsOneRequest(t *testing.T) {
 	for i := range 100 {
 		a.AddBalancer(sim.Balancer{Name: fmt.Sprint(i)})
 	}
-	found, err := a.client.Find(t.Context(), "", engine.Mark{}, &parameters{Name: "shop"})
+	found, err := a.client.Find(t.Context(), "", driver.Mark{}, &parameters{Name: "shop"})
 	must(t, err)
 	if got := a.Counts().Reads; found != nil || got != 1 {
 		t.Errorf("found %+v in %d requests, want nothing in one", found, got)
@@ -78,7 +78,7 @@ func TestFindPrefersTheMarkToTheName(t *testing.T) {
 	spec := web()
 	spec.Name = "shop"
 	a.AddBalancer(sim.Balancer{Name: "shop"})
-	a.AddBalancer(sim.Balancer{Name: "shop", Description: new(engine.Mark{Namespace: "team", Name: "shop", Token: "other"}.AppendTo(""))})
+	a.AddBalancer(sim.Balancer{Name: "shop", Description: new(driver.Mark{Namespace: "team", Name: "shop", Token: "other"}.AppendTo(""))})
 	_, err := a.client.Find(t.Context(), "", ourMark, &spec)
 	refused(t, err, fault.Invalid, "name:", "external name")
 
@@ -124,8 +124,8 @@ func TestOnlyTheAPIsOwn404IsAbsence(t *testing.T) {
 		{200, `<html>Sign in</html>`, false},
 	} {
 		client := answering(c.status, c.body)
-		b, err := client.Get(t.Context(), engine.Key{Name: "AB404C"})
-		deleted, _ := client.Delete(t.Context(), engine.Key{}, &Balancer{ID: "AB404C"})
+		b, err := client.Get(t.Context(), driver.Key{Name: "AB404C"})
+		deleted, _ := client.Delete(t.Context(), driver.Key{}, &Balancer{ID: "AB404C"})
 		if b != nil || (err == nil) != c.absent || deleted.Gone != c.absent {
 			t.Errorf("%d %s: got %v, %v, gone %t", c.status, c.body, b, err, deleted.Gone)
 		}
@@ -237,9 +237,9 @@ func TestLookUpsAreCachedUntilAnIDIsRefused(t *testing.T) {
 	_, err = a.converge(id, spec)
 	must(t, err)
 
-	referents, err := a.client.Referents(t.Context(), engine.Key{}, &spec)
+	referents, err := a.client.Referents(t.Context(), driver.Key{}, &spec)
 	must(t, err)
-	if diff := cmp.Diff([]engine.Referent{{Path: "serverIps", Names: []string{"192.0.2.50", "REISSUED"}}}, referents); diff != "" {
+	if diff := cmp.Diff([]driver.Referent{{Path: "serverIps", Names: []string{"192.0.2.50", "REISSUED"}}}, referents); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -297,15 +297,15 @@ func TestOnlyActiveIsReadyAndWritable(t *testing.T) {
 	}
 }
 
-func TestOnlyAFailedBalancerThatNeverHadAnAddressIsStillborn(t *testing.T) {
+func TestOnlyAFailedBalancerThatNeverHadAnAddressIsCreateFailed(t *testing.T) {
 	for _, c := range []struct {
 		state, address string
 		want           bool
 	}{{"FAILED", "", true}, {"FAILED", "203.0.113.1", false}, {"CONFIGURING", "", false}, {"DISABLED", "", false}} {
 		remote, err := new(client).Describe(&Balancer{ID: "ID", State: c.state, IP: c.address})
 		must(t, err)
-		if remote.Stillborn != c.want {
-			t.Errorf("%s with address %q: stillborn is %t", c.state, c.address, remote.Stillborn)
+		if remote.CreateFailed != c.want {
+			t.Errorf("%s with address %q: stillborn is %t", c.state, c.address, remote.CreateFailed)
 		}
 	}
 }

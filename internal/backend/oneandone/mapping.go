@@ -10,7 +10,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/apis/oneandone/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
@@ -26,12 +26,12 @@ const (
 
 // Describe maps a balancer to our terms. It gives the datacenter by id, as a
 // country may have several.
-func (c *client) Describe(b *Balancer) (engine.Remote[parameters, observation], error) {
-	var remote engine.Remote[parameters, observation]
+func (c *client) Describe(b *Balancer) (driver.Remote[parameters, observation], error) {
+	var remote driver.Remote[parameters, observation]
 	if b.malformed != nil {
 		return remote, fault.Unknown.Errorf("cannot read load balancer %s: %w", b.ID, b.malformed)
 	}
-	description, mark := engine.CutMark(b.Description)
+	description, mark := driver.CutMark(b.Description)
 	rules := slices.SortedFunc(slices.Values(convert(b.Rules, rule.spec)), compareRules)
 	members := convert(b.ServerIPs, func(m member) v1alpha1.ServerIP {
 		return v1alpha1.ServerIP{ID: m.ID, Address: canonicalAddress(m.IP), ServerName: m.ServerName}
@@ -61,13 +61,13 @@ func (c *client) Describe(b *Balancer) (engine.Remote[parameters, observation], 
 		// named like CONFIGURING and REMOVING; FAILED or DISABLED may last.
 		remote.Busy = strings.HasSuffix(b.State, "ING")
 		// The address arrives with the first ACTIVE, so without one nothing can depend on the balancer.
-		remote.Stillborn = b.State == stateFailed && b.IP == ""
+		remote.CreateFailed = b.State == stateFailed && b.IP == ""
 	}
 	return remote, nil
 }
 
-// Settle fills in defaults and gives each set and name one spelling.
-func (c *client) Settle(ctx context.Context, key engine.Key, want, have *parameters, _ engine.Secrets) error {
+// Normalize fills in defaults and gives each set and name one spelling.
+func (c *client) Normalize(ctx context.Context, key driver.Key, want, have *parameters, _ driver.Secrets) error {
 	if have == nil {
 		have = &parameters{}
 	}
@@ -92,10 +92,10 @@ func (c *client) Settle(ctx context.Context, key engine.Key, want, have *paramet
 		have.HealthCheckInterval = want.HealthCheckInterval
 	}
 
-	if err := c.settleDatacenter(ctx, want, have); err != nil {
+	if err := c.normalizeDatacenter(ctx, want, have); err != nil {
 		return err
 	}
-	return c.settleServerIPs(ctx, want, have)
+	return c.normalizeServerIPs(ctx, want, have)
 }
 
 // defaultCheck avoids TCP where it is refused or would find every server down.
@@ -106,7 +106,7 @@ func defaultCheck(rules []v1alpha1.Rule) string {
 	return checkTCP
 }
 
-func (c *client) settleDatacenter(ctx context.Context, want, have *parameters) error {
+func (c *client) normalizeDatacenter(ctx context.Context, want, have *parameters) error {
 	current := datacenter{ID: have.Datacenter, CountryCode: c.directory.country(have.Datacenter)}
 	if want.Datacenter == "" || current.is(want.Datacenter) {
 		want.Datacenter = have.Datacenter
@@ -126,7 +126,7 @@ func (c *client) settleDatacenter(ctx context.Context, want, have *parameters) e
 	return nil
 }
 
-func (c *client) settleServerIPs(ctx context.Context, want, have *parameters) error {
+func (c *client) normalizeServerIPs(ctx context.Context, want, have *parameters) error {
 	if want.ServerIPs == nil {
 		// Dropped, not copied: members that others attach are not ours to answer for.
 		have.ServerIPs = nil
@@ -141,7 +141,7 @@ func (c *client) settleServerIPs(ctx context.Context, want, have *parameters) er
 }
 
 // markedDescription is the description to send.
-func markedDescription(text string, mark engine.Mark) (string, error) {
+func markedDescription(text string, mark driver.Mark) (string, error) {
 	marked := mark.AppendTo(text)
 	if over := utf8.RuneCountInString(marked) - maxDescription; over > 0 {
 		return "", fault.Invalid.Errorf("description: shorten it to %d characters, to leave room for the ownership mark", utf8.RuneCountInString(text)-over)

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/provider-traffic/provider-traffic/apis/oneandone/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/rest"
 )
@@ -18,14 +18,14 @@ func (c *client) Update(ctx context.Context, r request, live *Balancer) (result,
 	if live.State != stateActive {
 		return result{}, fault.Waiting.Errorf("the load balancer is %s, and can be changed only while it is ACTIVE", live.State)
 	}
-	if len(r.Want.Rules) == 0 {
-		return result{}, fault.Invalid.Errorf("rules: a load balancer needs at least one")
+	if err := c.Validate(r, live); err != nil {
+		return result{}, err
 	}
 	description, err := markedDescription(r.Want.Description, r.Mark)
 	if err != nil {
 		return result{}, err
 	}
-	if r.Remark {
+	if r.SetMark {
 		return c.change(ctx, "mark the load balancer", live, http.MethodPut, "", settings{Description: description})
 	}
 
@@ -46,7 +46,11 @@ func (c *client) Update(ctx context.Context, r request, live *Balancer) (result,
 	return c.updateSettings(ctx, r.Want, description, live)
 }
 
-func (c *client) Vet(r request) error {
+// Validate makes the checks of Create and Update that need no request.
+func (c *client) Validate(r request, _ *Balancer) error {
+	if len(r.Want.Rules) == 0 {
+		return fault.Invalid.Errorf("rules: a load balancer needs at least one")
+	}
 	_, err := markedDescription(r.Want.Description, r.Mark)
 	return err
 }
@@ -86,7 +90,7 @@ func (c *client) attach(ctx context.Context, live *Balancer, addresses []string)
 
 func (c *client) updateSettings(ctx context.Context, want *parameters, description string, live *Balancer) (result, error) {
 	if want.Name != live.Name {
-		namesake, err := c.Find(ctx, "", engine.Mark{}, want)
+		namesake, err := c.Find(ctx, "", driver.Mark{}, want)
 		if err != nil {
 			return result{}, err
 		}

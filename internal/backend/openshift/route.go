@@ -9,7 +9,7 @@ import (
 	istio "github.com/provider-traffic/provider-traffic/apis/istio/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/apis/openshift/v1alpha1"
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/kube"
 	"github.com/provider-traffic/provider-traffic/internal/pemkey"
 )
@@ -17,7 +17,7 @@ import (
 type (
 	parameters  = v1alpha1.RouteParameters
 	observation = v1alpha1.RouteObservation
-	remote      = engine.Remote[parameters, observation]
+	remote      = driver.Remote[parameters, observation]
 )
 
 const (
@@ -27,23 +27,23 @@ const (
 )
 
 // Kinds are the OpenShift kinds.
-var Kinds = []engine.Kind{Route}
+var Kinds = []*driver.Kind{driver.NewKind(Route)}
 
 // Route defines the kind of that name.
 var Route = defineRoute()
 
-func defineRoute() *engine.Definition[parameters, observation, kube.Object] {
+func defineRoute() *driver.Definition[parameters, observation, kube.Object] {
 	kind := kube.Kind[parameters, observation]{
-		Resource: kube.Resource{Group: "route.openshift.io", Kind: "Route", Plural: "routes", Versions: []string{"v1"}, Product: "OpenShift's Route API"},
-		Metadata: func(p *parameters) **traffic.ObjectMetadata { return &p.Metadata },
-		Conceal:  conceal,
-		Observe:  observe,
-		Settle:   settle,
-		Reveal:   reveal,
-		Fixed:    fixedChanges,
+		Resource:  kube.Resource{Group: "route.openshift.io", Kind: "Route", Plural: "routes", Versions: []string{"v1"}, Product: "OpenShift's Route API"},
+		Metadata:  func(p *parameters) **traffic.ObjectMetadata { return &p.Metadata },
+		Conceal:   conceal,
+		Observe:   observe,
+		Normalize: normalize,
+		Reveal:    reveal,
+		Immutable: immutableChanges,
 	}
 	route := kind.Define(v1alpha1.NewRoute)
-	route.Fixed = []string{"wildcardPolicy"}
+	route.Immutable = []string{"wildcardPolicy"}
 	route.ReplaceAdvice = "A new Route is the youngest claim to its host, so another Route for that host would win it."
 	route.Shared = append(route.Shared, "tls.certificate", "tls.caCertificate", "tls.destinationCACertificate")
 	route.Secrets = secretFields
@@ -52,14 +52,14 @@ func defineRoute() *engine.Definition[parameters, observation, kube.Object] {
 	route.Import.TerraformTypes = []string{"openshift_route"}
 	// Templates from OpenShift 3 say "apiVersion: v1".
 	route.Import.Manifests = append(route.Import.Manifests, schema.GroupKind{Kind: "Route"})
-	route.Tree = engine.Tree{
-		Stage:     engine.StageIngress,
-		NameLinks: []engine.NameLink{{Path: "host", Kinds: []schema.GroupVersionKind{istio.VirtualServiceGroupVersionKind}, ByHost: true}},
+	route.Tree = driver.Tree{
+		Stage:     driver.StageIngress,
+		NameLinks: []driver.NameLink{{Path: "host", Kinds: []schema.GroupVersionKind{istio.VirtualServiceGroupVersionKind}, ByHost: true}},
 	}
 	return route
 }
 
-func settle(want, have *parameters, secrets engine.Secrets) {
+func normalize(want, have *parameters, secrets driver.Secrets) {
 	fillDefaults(want)
 	if chain, fromSecret := secrets[chainID]; fromSecret {
 		// It is public, so from here on it is the same as an inline one.
@@ -111,8 +111,8 @@ func hasActions(headers *v1alpha1.HTTPHeaders) bool {
 	return headers != nil && headers.Actions != nil && len(headers.Actions.Request)+len(headers.Actions.Response) > 0
 }
 
-// fixedChanges covers the move from a host to a subdomain: OpenShift keeps a host that an update leaves out.
-func fixedChanges(want, have *parameters) []string {
+// immutableChanges covers the move from a host to a subdomain: OpenShift keeps a host that an update leaves out.
+func immutableChanges(want, have *parameters) []string {
 	if want.Host == "" && have.Host != "" {
 		return []string{"host"}
 	}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/apis/openshift/v1alpha1"
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/pemkey"
 )
@@ -23,12 +23,12 @@ const (
 	chainID = "tls.crt"
 )
 
-func secretFields(p *parameters) []engine.SecretField {
+func secretFields(p *parameters) []driver.SecretField {
 	switch tls := p.TLS; {
 	case tls != nil && tls.KeySecretRef != nil:
-		return []engine.SecretField{{ID: keyID, Path: "tls.keySecretRef", Secret: *tls.KeySecretRef}}
+		return []driver.SecretField{{ID: keyID, Path: "tls.keySecretRef", Secret: *tls.KeySecretRef}}
 	case tls != nil && tls.SecretRef != nil:
-		return []engine.SecretField{
+		return []driver.SecretField{
 			{ID: keyID, Path: "tls.secretRef", Secret: traffic.SecretKeyReference{Name: tls.SecretRef.Name, Key: corev1.TLSPrivateKeyKey}},
 			{ID: chainID, Path: "tls.secretRef", Secret: traffic.SecretKeyReference{Name: tls.SecretRef.Name, Key: corev1.TLSCertKey}},
 		}
@@ -45,21 +45,21 @@ func conceal(r *remote) {
 	tls := cmp.Or(r.Parameters.TLS, &v1alpha1.TLS{})
 	r.SecretDigests = map[string]string{keyID: ""}
 	if key := strings.TrimSpace(tls.Key); key != "" {
-		r.SecretDigests[keyID] = engine.Digest(tls.Key)
-		r.Confidential = append(r.Confidential, key)
+		r.SecretDigests[keyID] = driver.Digest(tls.Key)
+		r.SecretValues = append(r.SecretValues, key)
 	}
 	tls.Key = ""
 	for _, bundle := range bundles(tls) {
 		var keys []string
 		*bundle, keys = pemkey.Split(*bundle)
-		r.Confidential = append(r.Confidential, keys...)
+		r.SecretValues = append(r.SecretValues, keys...)
 	}
 	if chain, err := cert.ParseCertsPEM([]byte(tls.Certificate)); err == nil {
 		r.Expires = chain[0].NotAfter
 	}
 }
 
-func reveal(spec, live *parameters, request engine.Request[parameters]) error {
+func reveal(spec, live *parameters, request driver.Request[parameters]) error {
 	// A block without a termination holds only what another controller injected into one that is now being removed.
 	if spec.TLS == nil || spec.TLS.Termination == "" {
 		spec.TLS = nil
@@ -89,7 +89,7 @@ func reveal(spec, live *parameters, request engine.Request[parameters]) error {
 
 // dropUnusable removes injected values that OpenShift refuses beside the rest.
 // Admission keeps a spec from setting them itself.
-func dropUnusable(tls *v1alpha1.TLS, secrets engine.Secrets) {
+func dropUnusable(tls *v1alpha1.TLS, secrets driver.Secrets) {
 	if tls.Termination != "reencrypt" {
 		tls.DestinationCACertificate = ""
 	}

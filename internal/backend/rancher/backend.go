@@ -8,26 +8,26 @@ import (
 	"strings"
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/rest"
 )
 
 // Kinds lists this backend's kinds.
-var Kinds = []engine.Kind{GlobalDNS, GlobalDNSProvider}
+var Kinds = []*driver.Kind{driver.NewKind(GlobalDNS), driver.NewKind(GlobalDNSProvider)}
 
-var backend = &engine.Backend{Name: "rancher", Section: section, Open: open}
+var backend = &driver.Backend{Name: "rancher", Section: section, Open: open}
 
 type session struct {
 	rest.API
 	token string
 }
 
-func section(spec *traffic.ClusterProviderConfigSpec) *engine.Section {
+func section(spec *traffic.ClusterProviderConfigSpec) *driver.Section {
 	config := spec.Rancher
 	if config == nil {
 		return nil
 	}
-	return &engine.Section{
+	return &driver.Section{
 		Credentials:   config.Credentials,
 		Endpoint:      string(config.URL),
 		Transport:     config.Transport,
@@ -35,7 +35,7 @@ func section(spec *traffic.ClusterProviderConfigSpec) *engine.Section {
 	}
 }
 
-func open(ctx context.Context, settings engine.Settings) (engine.Session, error) {
+func open(ctx context.Context, settings driver.Settings) (driver.Session, error) {
 	baseURL, err := rest.BaseURL(settings.Endpoint, "/v3")
 	if err := cmp.Or(err, rest.CheckToken(settings.Secret)); err != nil {
 		return nil, err
@@ -48,8 +48,8 @@ func open(ctx context.Context, settings engine.Settings) (engine.Session, error)
 	return &session{API: rest.API{Client: client, BaseURL: baseURL, Header: header, Classify: classify}, token: settings.Secret}, nil
 }
 
-// Confidential names the secret half of the token, which is <access key>:<secret key>.
-func (s *session) Confidential() []string {
+// SecretValues names the secret half of the token, which is <access key>:<secret key>.
+func (s *session) SecretValues() []string {
 	if _, secretKey, _ := strings.Cut(s.token, ":"); secretKey != "" {
 		return []string{secretKey}
 	}

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	"github.com/provider-traffic/provider-traffic/internal/rest"
 )
@@ -40,7 +40,7 @@ type wire[W any] interface {
 	common() *object
 }
 
-func newCollection[W any, PW wire[W]](s engine.Session, path string) collection[W, PW] {
+func newCollection[W any, PW wire[W]](s driver.Session, path string) collection[W, PW] {
 	return collection[W, PW]{session: s.(*session), path: path, awaitingGrant: cache.NewExpiring()}
 }
 
@@ -50,7 +50,7 @@ func (c collection[W, PW]) pathOf(name string) string {
 
 func (collection[W, PW]) Name(w *W) string { return strings.TrimPrefix(PW(w).common().ID, idPrefix) }
 
-func (c collection[W, PW]) Get(ctx context.Context, key engine.Key) (*W, error) {
+func (c collection[W, PW]) Get(ctx context.Context, key driver.Key) (*W, error) {
 	if len(validation.IsDNS1123Subdomain(key.Name)) > 0 {
 		if key.Deleting {
 			return nil, nil
@@ -131,33 +131,33 @@ func (c collection[W, PW]) list(ctx context.Context, filter url.Values) ([]*W, e
 	return slices.Collect(maps.Values(byID)), nil
 }
 
-func (c collection[W, PW]) create(ctx context.Context, name string, body any) (engine.Result[W], error) {
-	if len(validation.IsDNS1123Label(name)) > 0 {
-		return engine.Result[W]{}, invalidName(name)
+func (c collection[W, PW]) create(ctx context.Context, name string, body any) (driver.Result[W], error) {
+	if err := checkNewName(name); err != nil {
+		return driver.Result[W]{}, err
 	}
 	w, err := c.exchange(ctx, http.MethodPost, c.path, name, body)
 	if err == nil || fault.Of(err) == fault.Unknown {
 		c.awaitingGrant.Set(name, nil, grantDelay)
 	}
-	return engine.Result[W]{Object: w}, err
+	return driver.Result[W]{Object: w}, err
 }
 
-func (c collection[W, PW]) update(ctx context.Context, name string, body any) (engine.Result[W], error) {
+func (c collection[W, PW]) update(ctx context.Context, name string, body any) (driver.Result[W], error) {
 	w, err := c.exchange(ctx, http.MethodPut, c.pathOf(name), name, body)
 	if refusedAs(err, codeNotFound) {
 		err = fault.Stale.Errorf("%w", err)
 	}
-	return engine.Result[W]{Object: w}, err
+	return driver.Result[W]{Object: w}, err
 }
 
-func (c collection[W, PW]) Delete(ctx context.Context, key engine.Key, _ *W) (engine.Result[W], error) {
+func (c collection[W, PW]) Delete(ctx context.Context, key driver.Key, _ *W) (driver.Result[W], error) {
 	content, err := c.Send(ctx, http.MethodDelete, c.pathOf(key.Name), nil)
 	if err != nil && !refusedAs(err, codeNotFound) {
-		return engine.Result[W]{}, err
+		return driver.Result[W]{}, err
 	}
 	c.awaitingGrant.Delete(key.Name)
 	// A reply with a body is the object, which something still holds back.
-	return engine.Result[W]{Gone: len(content) == 0}, nil
+	return driver.Result[W]{Gone: len(content) == 0}, nil
 }
 
 // exchange makes a request that Rancher answers with the named object.
@@ -183,6 +183,14 @@ func (collection[W, PW]) decode(content []byte) *W {
 
 func unexpectedReply(want string) error {
 	return fault.Unknown.Errorf("the server's reply is not %s from Rancher's API: check rancher.url and any proxy before it", want)
+}
+
+// checkNewName is stricter than Get, which also finds what was made without Rancher's API.
+func checkNewName(name string) error {
+	if len(validation.IsDNS1123Label(name)) > 0 {
+		return invalidName(name)
+	}
+	return nil
 }
 
 func invalidName(name string) error {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/provider-traffic/provider-traffic/apis/rancher/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 	sim "github.com/provider-traffic/provider-traffic/internal/sim/rancher"
 )
@@ -20,8 +20,8 @@ const (
 )
 
 var (
-	shopKey  = engine.Key{Name: "shop"}
-	testMark = engine.Mark{Namespace: "team", Name: "shop", Token: "abc"}
+	shopKey  = driver.Key{Name: "shop"}
+	testMark = driver.Mark{Namespace: "team", Name: "shop", Token: "abc"}
 )
 
 func must[T any](value T, err error) func(*testing.T) T {
@@ -41,28 +41,28 @@ func expectError(t *testing.T, err error, text string) {
 	}
 }
 
-func connect(t *testing.T, handler http.Handler, token string) engine.Session {
+func connect(t *testing.T, handler http.Handler, token string) driver.Session {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	return must(open(t.Context(), engine.Settings{Section: engine.Section{Endpoint: server.URL}, Secret: token}))(t)
+	return must(open(t.Context(), driver.Settings{Section: driver.Section{Endpoint: server.URL}, Secret: token}))(t)
 }
 
-func simulate(t *testing.T, operationTime time.Duration, token string) (*sim.Simulator, engine.Session) {
+func simulate(t *testing.T, operationTime time.Duration, token string) (*sim.Simulator, driver.Session) {
 	rancher := sim.New(sim.Options{Token: adminToken, OperationTime: operationTime})
 	rancher.AddUser("u-user", userToken)
 	return rancher, connect(t, rancher, token)
 }
 
-func answer(t *testing.T, status int, body string) engine.Client[entryParameters, entryObservation, entry] {
+func answer(t *testing.T, status int, body string) driver.Client[entryParameters, entryObservation, entry] {
 	return GlobalDNS.Client(connect(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(status)
 		_, _ = w.Write([]byte(body))
 	}), adminToken))
 }
 
-func newEntry(name string) engine.Request[entryParameters] {
-	return engine.Request[entryParameters]{
-		Key: engine.Key{Name: name}, Mark: testMark, Want: &entryParameters{FQDN: name + ".example.com", ProviderID: idPrefix + "dns"},
+func newEntry(name string) driver.Request[entryParameters] {
+	return driver.Request[entryParameters]{
+		Key: driver.Key{Name: name}, Mark: testMark, Want: &entryParameters{FQDN: name + ".example.com", ProviderID: idPrefix + "dns"},
 	}
 }
 
@@ -81,7 +81,7 @@ func TestOnlyRanchersOwnAnswerMeansAbsence(t *testing.T) {
 		{200, `{}`, "check rancher.url"},
 		{302, ``, "302"},
 	} {
-		client, key := answer(t, c.status, c.body), engine.Key{Name: "shop", Deleting: true}
+		client, key := answer(t, c.status, c.body), driver.Key{Name: "shop", Deleting: true}
 		_, err := client.Get(t.Context(), key)
 		expectError(t, err, c.want)
 		_, _, err = client.List(t.Context(), "")
@@ -135,7 +135,7 @@ func TestANewObjectIsNotAbsentWhileAccessIsPending(t *testing.T) {
 		t.Fatalf("found %+v", live)
 	}
 	must(client.Create(t.Context(), newEntry("shop")))(t)
-	if _, err := client.Get(t.Context(), engine.Key{Name: "shop", Deleting: true}); fault.Of(err) != fault.Waiting {
+	if _, err := client.Get(t.Context(), driver.Key{Name: "shop", Deleting: true}); fault.Of(err) != fault.Waiting {
 		t.Errorf("got %v, want to wait", err)
 	}
 }
@@ -168,8 +168,8 @@ func TestSettlingTwiceKeepsAnEmptyMemberList(t *testing.T) {
 	want, have := &entryParameters{}, &entryParameters{}
 	want.Members, have.Members = []v1alpha1.Member{}, []v1alpha1.Member{{UserPrincipalID: "local://u-1", AccessType: "owner"}}
 	for range 2 {
-		if err := (entryClient{}).Settle(t.Context(), shopKey, want, have, nil); err != nil || len(want.Members) > 0 {
-			t.Fatalf("settled on %v, error %v", want.Members, err)
+		if err := (entryClient{}).Normalize(t.Context(), shopKey, want, have, nil); err != nil || len(want.Members) > 0 {
+			t.Fatalf("normalized on %v, error %v", want.Members, err)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/provider-traffic/provider-traffic/apis/rancher/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
@@ -22,18 +22,20 @@ type (
 const defaultTTL int64 = 300
 
 // GlobalDNS defines the kind of that name.
-var GlobalDNS = &engine.Definition[entryParameters, entryObservation, entry]{
-	New:     v1alpha1.NewGlobalDNS,
-	Backend: backend,
-	Client: func(s engine.Session) engine.Client[entryParameters, entryObservation, entry] {
+var GlobalDNS = &driver.Definition[entryParameters, entryObservation, entry]{
+	New: v1alpha1.NewGlobalDNS,
+	Client: func(s driver.Session) driver.Client[entryParameters, entryObservation, entry] {
 		return entryClient{newCollection[entry](s, entriesPath), newCollection[provider](s, providersPath)}
 	},
-	Shared:   sharedFields,
-	ItemKeys: memberKeys,
-	Links:    map[string]engine.Link{"providerId": {Kinds: []schema.GroupVersionKind{v1alpha1.GlobalDNSProviderGroupVersionKind}}},
-	Link:     link,
-	Import:   engine.Import{TerraformTypes: []string{"rancher2_global_dns"}, OmitEmpty: []string{"members"}},
-	Tree:     engine.Tree{Stage: engine.StageDNS},
+	Traits: driver.Traits{
+		Backend:  backend,
+		Shared:   sharedFields,
+		ItemKeys: memberKeys,
+		Links:    map[string]driver.Link{"providerId": {Kinds: []schema.GroupVersionKind{v1alpha1.GlobalDNSProviderGroupVersionKind}}},
+		Link:     link,
+		Import:   driver.Import{TerraformTypes: []string{"rancher2_global_dns"}, OmitEmpty: []string{"members"}},
+		Tree:     driver.Tree{Stage: driver.StageDNS},
+	},
 }
 
 type entry struct {
@@ -65,9 +67,11 @@ type entryClient struct {
 	providers collection[provider, *provider]
 }
 
-var _ engine.Pointer[entryParameters] = entryClient{}
+func (c entryClient) Capabilities() driver.Capabilities[entryParameters, entry] {
+	return driver.Capabilities[entryParameters, entry]{Referents: c.Referents}
+}
 
-func (entryClient) Describe(e *entry) (engine.Remote[entryParameters, entryObservation], error) {
+func (entryClient) Describe(e *entry) (driver.Remote[entryParameters, entryObservation], error) {
 	endpoints, byCluster := sortedSet(e.Status.Endpoints), map[string][]string{}
 	for cluster, addresses := range e.Status.ClusterEndpoints {
 		if len(addresses) > 0 {
@@ -103,23 +107,23 @@ func (entryClient) Describe(e *entry) (engine.Remote[entryParameters, entryObser
 	return remote, err
 }
 
-func (entryClient) Settle(_ context.Context, _ engine.Key, want, have *entryParameters, _ engine.Secrets) error {
+func (entryClient) Normalize(_ context.Context, _ driver.Key, want, have *entryParameters, _ driver.Secrets) error {
 	if have != nil {
 		keepUnmanagedMembers(&want.Metadata, &have.Metadata)
-		settleEntry(have)
+		normalizeEntry(have)
 	}
-	settleEntry(want)
+	normalizeEntry(want)
 	return nil
 }
 
-func settleEntry(p *entryParameters) {
+func normalizeEntry(p *entryParameters) {
 	p.TTL = cmp.Or(p.TTL, new(defaultTTL))
 	p.ProviderID, p.MultiClusterAppID = fullID(p.ProviderID), fullID(p.MultiClusterAppID)
 	p.ProjectIDs = sortedSet(p.ProjectIDs)
-	settleMetadata(&p.Metadata)
+	normalizeMetadata(&p.Metadata)
 }
 
-func newEntryBody(request engine.Request[entryParameters]) (entryBody, error) {
+func newEntryBody(request driver.Request[entryParameters]) (entryBody, error) {
 	want := request.Want
 	if want.ProviderID == "" {
 		return entryBody{}, fault.Invalid.Errorf("the entry has no provider: set providerId, providerIdRef or providerIdSelector")
@@ -132,15 +136,18 @@ func newEntryBody(request engine.Request[entryParameters]) (entryBody, error) {
 	}}, nil
 }
 
-func (entryClient) Vet(request engine.Request[entryParameters]) error {
+func (entryClient) Validate(request driver.Request[entryParameters], live *entry) error {
 	_, err := newEntryBody(request)
-	return err
+	if err != nil || live != nil {
+		return err
+	}
+	return checkNewName(request.Name)
 }
 
-func (c entryClient) Create(ctx context.Context, request engine.Request[entryParameters]) (engine.Result[entry], error) {
+func (c entryClient) Create(ctx context.Context, request driver.Request[entryParameters]) (driver.Result[entry], error) {
 	body, err := newEntryBody(request)
 	if err != nil {
-		return engine.Result[entry]{}, err
+		return driver.Result[entry]{}, err
 	}
 	body.ProjectIDs = request.Want.ProjectIDs
 	result, err := c.create(ctx, request.Name, body)
@@ -159,11 +166,11 @@ func (c entryClient) Create(ctx context.Context, request engine.Request[entryPar
 
 // Update goes in the order that never leaves the name without a target for longer than Rancher demands: the PUT
 // first, as projects cannot be added while an app is set, then additions, then removals.
-func (c entryClient) Update(ctx context.Context, request engine.Request[entryParameters], _ *entry) (engine.Result[entry], error) {
-	if request.Remark || len(request.Changed.Without("projectIds")) > 0 {
+func (c entryClient) Update(ctx context.Context, request driver.Request[entryParameters], _ *entry) (driver.Result[entry], error) {
+	if request.SetMark || len(request.Changed.Without("projectIds")) > 0 {
 		body, err := newEntryBody(request)
 		if err != nil {
-			return engine.Result[entry]{}, err
+			return driver.Result[entry]{}, err
 		}
 		return c.update(ctx, request.Name, body)
 	}
@@ -173,18 +180,18 @@ func (c entryClient) Update(ctx context.Context, request engine.Request[entryPar
 		action, projects = "removeProjects", without(have, want)
 	}
 	_, err := c.Send(ctx, http.MethodPost, c.pathOf(request.Name)+"?action="+action, map[string][]string{"projectIds": projects})
-	return engine.Result[entry]{}, err
+	return driver.Result[entry]{}, err
 }
 
 func without(values, unwanted []string) []string {
 	return slices.DeleteFunc(slices.Clone(values), func(value string) bool { return slices.Contains(unwanted, value) })
 }
 
-func (c entryClient) Referents(_ context.Context, _ engine.Key, p *entryParameters) ([]engine.Referent, error) {
-	var referents []engine.Referent
+func (c entryClient) Referents(_ context.Context, _ driver.Key, p *entryParameters) ([]driver.Referent, error) {
+	var referents []driver.Referent
 	if p.ProviderID != "" {
 		referent := newReferent("providerId", "globaldnsproviders", p.ProviderID)
-		referent.Read = func(ctx context.Context) (engine.Mark, string, error) { return c.readProvider(ctx, p.ProviderID) }
+		referent.Read = func(ctx context.Context) (driver.Mark, string, error) { return c.readProvider(ctx, p.ProviderID) }
 		referents = append(referents, referent)
 	}
 	if p.MultiClusterAppID != "" {
@@ -197,17 +204,17 @@ func (c entryClient) Referents(_ context.Context, _ engine.Key, p *entryParamete
 }
 
 // newReferent also names the object with its collection, since a provider and an app can have the same id.
-func newReferent(field, collection, id string) engine.Referent {
-	return engine.Referent{Path: field, Names: []string{id, collection + "/" + id}}
+func newReferent(field, collection, id string) driver.Referent {
+	return driver.Referent{Path: field, Names: []string{id, collection + "/" + id}}
 }
 
-func (c entryClient) readProvider(ctx context.Context, id string) (engine.Mark, string, error) {
-	p, err := c.providers.Get(ctx, engine.Key{Name: strings.TrimPrefix(id, idPrefix)})
+func (c entryClient) readProvider(ctx context.Context, id string) (driver.Mark, string, error) {
+	p, err := c.providers.Get(ctx, driver.Key{Name: strings.TrimPrefix(id, idPrefix)})
 	if err != nil {
-		return engine.Mark{}, "", err
+		return driver.Mark{}, "", err
 	}
 	if p == nil {
-		return engine.Mark{}, "", fault.Waiting.Errorf("waiting for the Global DNS provider %s, which does not exist or which the token may not see", id)
+		return driver.Mark{}, "", fault.Waiting.Errorf("waiting for the Global DNS provider %s, which does not exist or which the token may not see", id)
 	}
 	return p.mark(), p.UUID, nil
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/apis/rancher/v1alpha1"
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
@@ -30,27 +30,29 @@ const (
 const maxNamedEntries = 5
 
 // GlobalDNSProvider defines the kind of that name.
-var GlobalDNSProvider = &engine.Definition[providerParameters, providerObservation, provider]{
-	New:     v1alpha1.NewGlobalDNSProvider,
-	Backend: backend,
-	Client: func(s engine.Session) engine.Client[providerParameters, providerObservation, provider] {
+var GlobalDNSProvider = &driver.Definition[providerParameters, providerObservation, provider]{
+	New: v1alpha1.NewGlobalDNSProvider,
+	Client: func(s driver.Session) driver.Client[providerParameters, providerObservation, provider] {
 		return providerClient{newCollection[provider](s, providersPath), newCollection[entry](s, entriesPath)}
 	},
-	Shared:    sharedFields,
-	ItemKeys:  memberKeys,
 	LinkValue: func(o *providerObservation) string { return o.ID },
 	Secrets:   providerSecrets,
-	Link:      link,
-	Import: engine.Import{
-		TerraformTypes: []string{"rancher2_global_dns_provider"},
-		RequiredSecrets: map[string][]string{
-			"route53":    {route53AccessKey, route53SecretKey},
-			"alidns":     {alidnsAccessKey, alidnsSecretKey},
-			"cloudflare": {cloudflareAPIKey},
+	Traits: driver.Traits{
+		Backend:  backend,
+		Shared:   sharedFields,
+		ItemKeys: memberKeys,
+		Link:     link,
+		Import: driver.Import{
+			TerraformTypes: []string{"rancher2_global_dns_provider"},
+			RequiredSecrets: map[string][]string{
+				"route53":    {route53AccessKey, route53SecretKey},
+				"alidns":     {alidnsAccessKey, alidnsSecretKey},
+				"cloudflare": {cloudflareAPIKey},
+			},
+			OmitEmpty: []string{"members"},
 		},
-		OmitEmpty: []string{"members"},
+		Tree: driver.Tree{Stage: driver.StageAttachment},
 	},
-	Tree: engine.Tree{Stage: engine.StageAttachment},
 }
 
 type provider struct {
@@ -99,11 +101,11 @@ type providerClient struct {
 	entries collection[entry, *entry]
 }
 
-func providerSecrets(p *providerParameters) []engine.SecretField {
-	var fields []engine.SecretField
+func providerSecrets(p *providerParameters) []driver.SecretField {
+	var fields []driver.SecretField
 	add := func(id string, reference *traffic.SecretKeyReference) {
 		if reference != nil {
-			fields = append(fields, engine.SecretField{ID: id, Path: id + "SecretRef", Secret: *reference})
+			fields = append(fields, driver.SecretField{ID: id, Path: id + "SecretRef", Secret: *reference})
 		}
 	}
 	if p.Route53 != nil {
@@ -120,12 +122,12 @@ func providerSecrets(p *providerParameters) []engine.SecretField {
 	return fields
 }
 
-func (providerClient) Describe(w *provider) (engine.Remote[providerParameters, providerObservation], error) {
+func (providerClient) Describe(w *provider) (driver.Remote[providerParameters, providerObservation], error) {
 	p := providerParameters{RootDomain: w.RootDomain, Metadata: w.metadata()}
 	o := providerObservation{Record: w.Record, RootDomain: w.RootDomain, Metadata: w.metadata()}
 	digests, confidential := map[string]string{}, []string(nil)
 	reveal := func(id, accessKey string) {
-		digests[id], confidential = engine.Digest(accessKey), append(confidential, accessKey)
+		digests[id], confidential = driver.Digest(accessKey), append(confidential, accessKey)
 	}
 	// Of several blocks, Rancher uses the one that comes last here.
 	if b := w.AliDNS; b != nil {
@@ -147,7 +149,7 @@ func (providerClient) Describe(w *provider) (engine.Remote[providerParameters, p
 		reveal(route53AccessKey, b.AccessKey)
 	}
 	remote, err := describe(&w.object, p, o)
-	remote.SecretDigests, remote.Confidential = digests, confidential
+	remote.SecretDigests, remote.SecretValues = digests, confidential
 	remote.Note = "the provider is stored; Rancher does not check its keys"
 	return remote, err
 }
@@ -156,7 +158,7 @@ func options(values map[string]string) v1alpha1.Options {
 	return v1alpha1.Options{AdditionalOptions: nilIfEmpty(values)}
 }
 
-func (providerClient) Settle(_ context.Context, _ engine.Key, want, have *providerParameters, secrets engine.Secrets) error {
+func (providerClient) Normalize(_ context.Context, _ driver.Key, want, have *providerParameters, secrets driver.Secrets) error {
 	for _, field := range providerSecrets(want) {
 		if value, read := secrets[field.ID]; read && value == "" {
 			return fault.Invalid.Errorf("cannot use %s: key %q of Secret %q is empty", field.Path, field.Secret.Key, field.Secret.Name)
@@ -178,7 +180,7 @@ func (providerClient) Settle(_ context.Context, _ engine.Key, want, have *provid
 }
 
 func trimProvider(p *providerParameters) {
-	settleMetadata(&p.Metadata)
+	normalizeMetadata(&p.Metadata)
 	trim(&p.RootDomain)
 	if s := p.Route53; s != nil {
 		trim(&s.Region, &s.RoleARN, &s.CredentialsPath)
@@ -194,7 +196,7 @@ func trimProvider(p *providerParameters) {
 }
 
 // newProviderBody always holds the whole block with its keys: a PUT with too little in it deletes the stored secret.
-func newProviderBody(request engine.Request[providerParameters]) (providerBody, error) {
+func newProviderBody(request driver.Request[providerParameters]) (providerBody, error) {
 	want, secrets := request.Want, request.Secrets
 	if want.Route53 == nil && want.Cloudflare == nil && want.AliDNS == nil {
 		return providerBody{}, fault.Invalid.Errorf("the provider has no DNS service: set one of route53, cloudflare and alidns")
@@ -233,38 +235,45 @@ func block[S, B any](want, have *S, toWire func(*S) *B) **B {
 	return nil
 }
 
-func (providerClient) Vet(request engine.Request[providerParameters]) error {
-	_, err := newProviderBody(request)
-	return err
+func (providerClient) Capabilities() driver.Capabilities[providerParameters, provider] {
+	return driver.Capabilities[providerParameters, provider]{}
 }
 
-func (c providerClient) Create(ctx context.Context, request engine.Request[providerParameters]) (engine.Result[provider], error) {
+func (providerClient) Validate(request driver.Request[providerParameters], live *provider) error {
+	_, err := newProviderBody(request)
+	if err != nil || live != nil {
+		return err
+	}
+	return checkNewName(request.Name)
+}
+
+func (c providerClient) Create(ctx context.Context, request driver.Request[providerParameters]) (driver.Result[provider], error) {
 	body, err := newProviderBody(request)
 	if err != nil {
-		return engine.Result[provider]{}, err
+		return driver.Result[provider]{}, err
 	}
 	return c.create(ctx, request.Name, body)
 }
 
-func (c providerClient) Update(ctx context.Context, request engine.Request[providerParameters], _ *provider) (engine.Result[provider], error) {
+func (c providerClient) Update(ctx context.Context, request driver.Request[providerParameters], _ *provider) (driver.Result[provider], error) {
 	body, err := newProviderBody(request)
 	if err != nil {
-		return engine.Result[provider]{}, err
+		return driver.Result[provider]{}, err
 	}
 	return c.update(ctx, request.Name, body)
 }
 
 // Delete looks for entries first, because Rancher destroys the stored secret before it refuses to delete a provider in use.
-func (c providerClient) Delete(ctx context.Context, key engine.Key, live *provider) (engine.Result[provider], error) {
+func (c providerClient) Delete(ctx context.Context, key driver.Key, live *provider) (driver.Result[provider], error) {
 	users, err := c.entriesUsing(ctx, key.Name)
 	if err != nil {
-		return engine.Result[provider]{}, err
+		return driver.Result[provider]{}, err
 	}
 	if len(users) > maxNamedEntries {
 		users = append(users[:maxNamedEntries], "and more")
 	}
 	if len(users) > 0 {
-		return engine.Result[provider]{}, fault.Waiting.Errorf("waiting for the Global DNS entries that use the provider to go: %s", strings.Join(users, ", "))
+		return driver.Result[provider]{}, fault.Waiting.Errorf("waiting for the Global DNS entries that use the provider to go: %s", strings.Join(users, ", "))
 	}
 	result, err := c.collection.Delete(ctx, key, live)
 	if refusedAs(err, codePermissionDenied) {

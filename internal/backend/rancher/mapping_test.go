@@ -8,7 +8,7 @@ import (
 	"github.com/provider-traffic/provider-traffic/apis/rancher/v1alpha1"
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	sim "github.com/provider-traffic/provider-traffic/internal/sim/rancher"
 )
 
@@ -65,7 +65,7 @@ func (d dice) provider() *providerParameters {
 	return p
 }
 
-var testSecrets = engine.Secrets{
+var testSecrets = driver.Secrets{
 	route53AccessKey: "id", route53SecretKey: "hush", cloudflareAPIKey: "hush", alidnsAccessKey: "id", alidnsSecretKey: "hush",
 }
 
@@ -75,9 +75,9 @@ func asTree[P any](t *testing.T, p *P) document.Object {
 }
 
 // converge drives an object to a spec as the engine does, and fails if that takes more than so many writes.
-func converge[P, O, W any](t *testing.T, client engine.Client[P, O, W], want *P, writes int, check func(*P)) {
+func converge[P, O, W any](t *testing.T, client driver.Client[P, O, W], want *P, writes int, check func(*P)) {
 	t.Helper()
-	request := engine.Request[P]{Key: shopKey, Mark: testMark, Want: want, Secrets: testSecrets}
+	request := driver.Request[P]{Key: shopKey, Mark: testMark, Want: want, Secrets: testSecrets}
 	for ; ; writes-- {
 		live := must(client.Get(t.Context(), shopKey))(t)
 		if live != nil {
@@ -86,7 +86,7 @@ func converge[P, O, W any](t *testing.T, client engine.Client[P, O, W], want *P,
 				t.Fatalf("the mark is %v", remote.Mark)
 			}
 		}
-		if err := client.Settle(t.Context(), shopKey, want, request.Have, testSecrets); err != nil {
+		if err := client.Normalize(t.Context(), shopKey, want, request.Have, testSecrets); err != nil {
 			t.Fatal(err)
 		}
 		if live == nil {
@@ -109,7 +109,7 @@ func converge[P, O, W any](t *testing.T, client engine.Client[P, O, W], want *P,
 	}
 }
 
-func forEachSeed(t *testing.T, test func(*testing.T, dice, *sim.Simulator, engine.Session)) {
+func forEachSeed(t *testing.T, test func(*testing.T, dice, *sim.Simulator, driver.Session)) {
 	for seed := range uint64(6) {
 		t.Run(fmt.Sprint("seed-", seed), func(t *testing.T) {
 			rancher, session := simulate(t, 0, adminToken)
@@ -125,7 +125,7 @@ func forEachSeed(t *testing.T, test func(*testing.T, dice, *sim.Simulator, engin
 }
 
 func TestAnyEntryReachesAnyOtherWithoutLosingItsTarget(t *testing.T) {
-	forEachSeed(t, func(t *testing.T, d dice, rancher *sim.Simulator, session engine.Session) {
+	forEachSeed(t, func(t *testing.T, d dice, rancher *sim.Simulator, session driver.Session) {
 		before, _ := rancher.Entry("shop")
 		want := d.entry()
 		unmanaged := want.Members == nil
@@ -142,7 +142,7 @@ func TestAnyEntryReachesAnyOtherWithoutLosingItsTarget(t *testing.T) {
 }
 
 func TestAnyProviderReachesAnyOtherInOneWriteAndKeepsItsKey(t *testing.T) {
-	forEachSeed(t, func(t *testing.T, d dice, rancher *sim.Simulator, session engine.Session) {
+	forEachSeed(t, func(t *testing.T, d dice, rancher *sim.Simulator, session driver.Session) {
 		converge(t, GlobalDNSProvider.Client(session), d.provider(), 1, func(*providerParameters) {
 			if stored, _ := rancher.Provider("shop"); stored.Secret() != "hush" {
 				t.Errorf("the stored secret is %q", stored.Secret())
@@ -153,6 +153,6 @@ func TestAnyProviderReachesAnyOtherInOneWriteAndKeepsItsKey(t *testing.T) {
 
 func TestAnEmptyKeyIsRefused(t *testing.T) {
 	want := &providerParameters{Cloudflare: &v1alpha1.Cloudflare{APIKeySecretRef: &traffic.SecretKeyReference{Name: "keys", Key: "api"}}}
-	err := providerClient{}.Settle(t.Context(), shopKey, want, nil, engine.Secrets{cloudflareAPIKey: ""})
+	err := providerClient{}.Normalize(t.Context(), shopKey, want, nil, driver.Secrets{cloudflareAPIKey: ""})
 	expectError(t, err, `cloudflare.apiKeySecretRef: key "api" of Secret "keys" is empty`)
 }

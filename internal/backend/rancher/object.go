@@ -8,7 +8,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/apis/rancher/v1alpha1"
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 )
 
 // idPrefix starts the id of every entry, provider and multi-cluster app.
@@ -30,7 +30,7 @@ type object struct {
 
 func (o *object) common() *object { return o }
 
-func (o *object) mark() engine.Mark { return engine.ParseMark(o.Annotations[traffic.AnnotationMark]) }
+func (o *object) mark() driver.Mark { return driver.ParseMark(o.Annotations[traffic.AnnotationMark]) }
 
 // metadata returns a copy without the mark, and without Rancher's own keys, which a PUT cannot remove.
 func (o *object) metadata() v1alpha1.Metadata {
@@ -46,16 +46,16 @@ func (o *object) metadata() v1alpha1.Metadata {
 	return m
 }
 
-func describe[P, O any](o *object, parameters P, observation O) (engine.Remote[P, O], error) {
-	remote := engine.Remote[P, O]{ID: o.UUID, Mark: o.mark(), Parameters: parameters, Observation: observation}
+func describe[P, O any](o *object, parameters P, observation O) (driver.Remote[P, O], error) {
+	remote := driver.Remote[P, O]{Info: driver.Info{ID: o.UUID, Mark: o.mark()}, Parameters: parameters, Observation: observation}
 	if o.Removed != "" {
 		remote.Busy, remote.NotReady = true, "Rancher is removing the object"
 	}
 	return remote, o.malformed
 }
 
-// settleMetadata trims values as Rancher does on every write.
-func settleMetadata(m *v1alpha1.Metadata) {
+// normalizeMetadata trims values as Rancher does on every write.
+func normalizeMetadata(m *v1alpha1.Metadata) {
 	trimValues(m.Labels)
 	trimValues(m.Annotations)
 	for i := range m.Members {
@@ -88,7 +88,7 @@ type metadataBody struct {
 }
 
 // newMetadataBody holds only what has to change: a PUT checks no version, so it would undo a concurrent edit of the rest.
-func newMetadataBody[P any](request engine.Request[P], want v1alpha1.Metadata) metadataBody {
+func newMetadataBody[P any](request driver.Request[P], want v1alpha1.Metadata) metadataBody {
 	var body metadataBody
 	creating := request.Have == nil
 	if creating {
@@ -97,7 +97,7 @@ func newMetadataBody[P any](request engine.Request[P], want v1alpha1.Metadata) m
 	if creating || request.Changed.Has("labels") {
 		body.Labels = wholeMap(want.Labels)
 	}
-	if creating || request.Remark || request.Changed.Has("annotations") {
+	if creating || request.SetMark || request.Changed.Has("annotations") {
 		body.Annotations = wholeMap(want.Annotations)
 		body.Annotations[traffic.AnnotationMark] = request.Mark.String()
 	}

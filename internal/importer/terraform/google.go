@@ -9,7 +9,7 @@ import (
 	"github.com/provider-traffic/provider-traffic/internal/backend/gcp/wire"
 	"github.com/provider-traffic/provider-traffic/internal/catalog"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/importer"
 )
 
@@ -22,7 +22,7 @@ var googleComputed = []string{
 func google(c *conversion) error {
 	name, project := c.take("name"), c.project()
 	policy := c.take("deletion_policy")
-	description, mark := engine.CutMark(c.take("description"))
+	description, mark := driver.CutMark(c.take("description"))
 	importer.EnableOldIAP(c.attributes)
 	labels := googleLabels(c.attributes)
 

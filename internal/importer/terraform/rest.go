@@ -7,7 +7,7 @@ import (
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 )
 
 func rancher(c *conversion) error {
@@ -38,7 +38,7 @@ func rancher(c *conversion) error {
 
 func loadBalancer(c *conversion) error {
 	id := c.take("id")
-	description, mark := engine.CutMark(c.take("description"))
+	description, mark := driver.CutMark(c.take("description"))
 	o, err := c.fit(c.attributes, nil, "id", "ip")
 	if err != nil {
 		return err

@@ -12,7 +12,7 @@ import (
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/catalog"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 )
 
 // A vertex is a resource, or something that a resource points at and that is not one.
@@ -71,9 +71,9 @@ func Of(resources []unstructured.Unstructured) ([]Path, error) {
 }
 
 // stage places what has no kind at the end of a path.
-func (v *vertex) stage() engine.Stage {
+func (v *vertex) stage() driver.Stage {
 	if v.kind == nil {
-		return engine.StageAttachment
+		return driver.StageAttachment
 	}
 	return v.kind.Tree.Stage
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/internal/catalog"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/driver"
 )
 
 // followNameLinks connects the objects of a cluster, which know each other only by host and name.
@@ -50,7 +50,7 @@ func (x clusterIndex) add(v *vertex) {
 }
 
 // follow returns what the value of a link's field points at, seen from a namespace.
-func (x clusterIndex) follow(link engine.NameLink, value any, namespace string) (found []*vertex) {
+func (x clusterIndex) follow(link driver.NameLink, value any, namespace string) (found []*vertex) {
 	texts := document.Items[string](value)
 	for _, object := range document.Items[document.Object](value) {
 		texts = append(texts, cmp.Or(document.Get[string](object, "namespace"), namespace)+"/"+document.Get[string](object, "name"))

@@ -13,13 +13,14 @@ import (
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/catalog"
 	"github.com/provider-traffic/provider-traffic/internal/document"
-	"github.com/provider-traffic/provider-traffic/internal/engine"
+	"github.com/provider-traffic/provider-traffic/internal/engine/inspect"
+	"github.com/provider-traffic/provider-traffic/internal/engine/plan"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
 const (
 	// ActionError means that the action could not be told.
-	ActionError engine.Action = "error"
+	ActionError plan.Action = "error"
 
 	// unknown stands in a link for a name that only the backend or the provider will choose.
 	unknown = "known-after-apply"
@@ -29,11 +30,11 @@ const (
 
 // A Change is what would happen to one resource's object.
 type Change struct {
-	APIVersion string        `json:"apiVersion"`
-	Kind       string        `json:"kind"`
-	Namespace  string        `json:"namespace"`
-	Name       string        `json:"name"`
-	Action     engine.Action `json:"action"`
+	APIVersion string      `json:"apiVersion"`
+	Kind       string      `json:"kind"`
+	Namespace  string      `json:"namespace"`
+	Name       string      `json:"name"`
+	Action     plan.Action `json:"action"`
 	// Adopt means that the resource would take the object over.
 	Adopt       bool                 `json:"adopt,omitempty"`
 	Reason      string               `json:"reason,omitempty"`
@@ -42,14 +43,14 @@ type Change struct {
 
 // Quiet reports whether there is nothing to tell about the resource.
 func (c Change) Quiet() bool {
-	return c.Action == engine.ActionNothing && len(c.Differences) == 0 && !c.Adopt
+	return c.Action == plan.ActionNothing && len(c.Differences) == 0 && !c.Adopt
 }
 
 // Changes returns a change for each managed resource of the manifests, in their
 // order. It calls done, from any goroutine, as each is finished.
-func (w *World) Changes(ctx context.Context, inspector *engine.Inspector, done func()) []Change {
+func (w *World) Changes(ctx context.Context, inspector *inspect.Inspector, done func()) []Change {
 	for _, resource := range w.known(ctx) {
-		inspector.Know(resource)
+		inspector.Know(catalog.OfObject(resource).Definition, resource)
 	}
 	// Referents go first, so that their dependents see them as they will be.
 	levels := map[int][]int{}
@@ -57,23 +58,23 @@ func (w *World) Changes(ctx context.Context, inspector *engine.Inspector, done f
 		level := depth(applied.kind)
 		levels[level] = append(levels[level], i)
 	}
-	changes, plans := make([]Change, len(w.applied)), make([]engine.Plan, len(w.applied))
+	changes, results := make([]Change, len(w.applied)), make([]inspect.Result, len(w.applied))
 	for level := range len(catalog.All()) {
 		var group errgroup.Group
 		group.SetLimit(workers)
 		for _, i := range levels[level] {
 			group.Go(func() error {
-				plans[i] = inspector.Plan(ctx, w.applied[i].kind.Definition, w.applied[i].resource)
-				changes[i] = describe(w.applied[i], plans[i])
+				results[i] = inspector.Plan(ctx, w.applied[i].kind.Definition, w.applied[i].resource)
+				changes[i] = describe(w.applied[i], results[i])
 				done()
 				return nil
 			})
 		}
 		_ = group.Wait() // Each failure is a Change.
 		for _, i := range levels[level] {
-			if applied := w.applied[i]; changes[i].Action != ActionError && changes[i].Action != engine.ActionConflict {
+			if applied := w.applied[i]; changes[i].Action != ActionError && changes[i].Action != plan.ActionConflict {
 				applied.resource.SetConditions(xpv2.Available())
-				inspector.Assume(applied.resource, linkValue(applied, plans[i]))
+				inspector.Assume(applied.kind.Definition, applied.resource, linkValue(applied, results[i]))
 			}
 		}
 	}
@@ -90,44 +91,44 @@ func depth(kind *catalog.Kind) (deepest int) {
 	return deepest
 }
 
-func describe(a applied, plan engine.Plan) Change {
+func describe(a applied, result inspect.Result) Change {
 	c := Change{
 		APIVersion: a.kind.GroupVersion().String(), Kind: a.kind.Kind, Namespace: a.resource.GetNamespace(), Name: a.resource.GetName(),
-		Action: plan.Action, Adopt: plan.Adopts && plan.Err == nil, Differences: plan.Differences,
+		Action: result.Action, Adopt: result.Adopts && result.Err == nil, Differences: result.Differences,
 	}
-	if plan.Err != nil {
-		c.Reason = plan.Err.Error()
+	if result.Err != nil {
+		c.Reason = result.Err.Error()
 	}
 	switch {
-	case plan.Action == "" && fault.Of(plan.Err) == fault.Waiting:
-		c.Action = engine.ActionConflict
-	case plan.Action == "":
+	case result.Action == "" && fault.Of(result.Err) == fault.Waiting:
+		c.Action = plan.ActionConflict
+	case result.Action == "":
 		c.Action = ActionError
 	case meta.WasDeleted(a.resource):
-		c.Action, c.Reason, c.Differences = engine.ActionConflict, "the resource is being deleted", nil
+		c.Action, c.Reason, c.Differences = plan.ActionConflict, "the resource is being deleted", nil
 	case meta.IsPaused(a.resource):
-		c.Action, c.Adopt, c.Reason = engine.ActionNothing, false, "the resource is paused"
-	case plan.Action == engine.ActionRotate:
-		c.Action, c.Reason = engine.ActionReplace, "a successor is created first, and the old object stays while it is in use"
-	case plan.Action == engine.ActionNothing && !plan.Exists:
-		c.Action, c.Reason = engine.ActionConflict, "the object does not exist, and managementPolicies leaves out Create"
-	case plan.Action == engine.ActionNothing && len(plan.Differences) > 0:
+		c.Action, c.Adopt, c.Reason = plan.ActionNothing, false, "the resource is paused"
+	case result.Action == plan.ActionRotate:
+		c.Action, c.Reason = plan.ActionReplace, "a successor is created first, and the old object stays while it is in use"
+	case result.Action == plan.ActionNothing && !result.Exists:
+		c.Action, c.Reason = plan.ActionConflict, "the object does not exist, and managementPolicies leaves out Create"
+	case result.Action == plan.ActionNothing && len(result.Differences) > 0:
 		c.Reason = "the object differs, but managementPolicies leaves out Update"
 	}
 	return c
 }
 
 // linkValue is what references to a resource will resolve to once its plan is carried out.
-func linkValue(a applied, plan engine.Plan) string {
+func linkValue(a applied, result inspect.Result) string {
 	field := a.kind.LinkField
-	changed := slices.ContainsFunc(plan.Differences, func(d traffic.Difference) bool { return d.Path == field })
+	changed := slices.ContainsFunc(result.Differences, func(d traffic.Difference) bool { return d.Path == field })
 	switch {
-	case plan.Action == engine.ActionNothing, plan.Action == engine.ActionUpdate && !changed:
-		return plan.LinkValue
+	case result.Action == plan.ActionNothing, result.Action == plan.ActionUpdate && !changed:
+		return result.LinkValue
 	case field != "":
 		return cmp.Or(document.Get[string](a.object, "spec.forProvider."+field), unknown)
-	case plan.Action == engine.ActionRotate:
-		return a.kind.CanonicalLink(plan.Location, unknown)
+	case result.Action == plan.ActionRotate:
+		return a.kind.Link(result.Location, unknown)
 	}
-	return a.kind.CanonicalLink(plan.Location, plan.Name)
+	return a.kind.Link(result.Location, result.Name)
 }

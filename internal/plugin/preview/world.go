@@ -86,7 +86,7 @@ func (w *World) known(ctx context.Context) (resources []traffic.Managed) {
 	// An object that was adopted without a mark shows its holder only in that resource's status.
 	searched := map[*catalog.Kind]bool{}
 	for _, a := range w.applied {
-		if !searched[a.kind] && a.kind.MarkFixed && a.resource.CommonStatus().HeldID == "" && a.resource.GetAnnotations()[traffic.AnnotationAdopt] != "" {
+		if !searched[a.kind] && a.kind.ImmutableMark && a.resource.CommonStatus().HeldID == "" && a.resource.GetAnnotations()[traffic.AnnotationAdopt] != "" {
 			searched[a.kind] = true
 			resources = append(resources, w.elsewhere(ctx, a.kind)...)
 		}
