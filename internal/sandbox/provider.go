@@ -42,6 +42,13 @@ func (p *Provider) Kill() {
 	<-victim.exited
 }
 
+// Freeze suspends the process with SIGSTOP until thaw is called. Its connections stay open.
+func (p *Provider) Freeze() (thaw func()) {
+	frozen := p.current.Load().cmd.Process
+	_ = frozen.Signal(syscall.SIGSTOP) // Either signal fails only if the process has ended already.
+	return func() { _ = frozen.Signal(syscall.SIGCONT) }
+}
+
 // Stop ends the process with SIGTERM, and starts no other until Start. It
 // returns an error unless the process exits with status 0.
 func (p *Provider) Stop() error {

@@ -54,6 +54,7 @@ func (a author) lives(count int) []*life {
 	}
 	a.loadBalancerChain(func(kind string) *life { return begin(fixture.Of(kind), a.namespaces["SSLCertificate"]) })
 	a.dnsChain(func(kind string) *life { return begin(fixture.Of(kind), a.namespaces["GlobalDNSProvider"]) })
+	a.stepwise(func(kind string) *life { return begin(fixture.Of(kind), a.namespaces[kind]) })
 	for _, label := range a.setting["openshift"] {
 		a.switchedRoute(begin(fixture.Of("Route"), a.namespaces["Route"]), label)
 	}
@@ -63,6 +64,7 @@ func (a author) lives(count int) []*life {
 // create plans the resource's creation, with merge patches of the whole manifest.
 func (a author) create(l *life, state fixture.State, patches ...string) {
 	l.pattern = l.parse(state.Remote)
+	l.later = laterFields(l.fixture.Kind, l.pattern)
 	manifest := l.fixture.Manifest(box, l.ref, state)
 	for _, patch := range patches {
 		manifest.Object = fixture.Merge(manifest.Object, l.parse(patch))

@@ -32,17 +32,25 @@ func TestChaos(t *testing.T) {
 				survivor.planDeletion(random)
 			}
 		}
+		var newcomers []*life
+		var f *freeze
 		if round < *rounds {
 			r.flip(settings[(first+round)%len(settings)])
-			r.admit(author{run: r, random: random, round: round}.lives(*size)...)
+			a := author{run: r, random: random, round: round}
+			newcomers, f = a.lives(*size), a.stageFreeze()
+			r.admit(newcomers...)
 		}
-		r.storm(random)
+		stopWatching := r.watchCreates(newcomers)
+		r.storm(random, f)
 		stormed := time.Now()
-		r.mustRecover()
+		r.mustRecover(stopWatching)
 		t.Logf("round %d: storm %.0fs, recovery %.0fs, switches: %s", round, stormed.Sub(began).Seconds(), time.Since(stormed).Seconds(), r.setting)
 		r.retire()
 	}
 	r.end()
+	if missing := r.tally.missing(); len(missing) > 0 {
+		t.Errorf("the run proves too little, as it had no %q", missing)
+	}
 }
 
 // A run knows every resource that may exist, and what must become of it.
@@ -53,6 +61,7 @@ type run struct {
 	namespaces map[string]string
 	lives      []*life
 	setting    setting
+	past       history
 }
 
 func newRun(t *testing.T) *run {
@@ -87,8 +96,8 @@ func (r *run) admit(lives ...*life) {
 	harness.Must(r.t, group.Wait())
 }
 
-// storm plays every planned step while faults fire and the leader is killed.
-func (r *run) storm(random *rand.Rand) {
+// storm plays every planned step while faults fire and the leader is killed. f may be nil.
+func (r *run) storm(random *rand.Rand, f *freeze) {
 	group, ctx := errgroup.WithContext(r.t.Context())
 	patience, hurry := context.WithCancel(ctx)
 	defer hurry()
@@ -104,18 +113,27 @@ func (r *run) storm(random *rand.Rand) {
 	}
 	group.Go(func() error {
 		defer time.AfterFunc(lastCall, hurry)
-		return harass(ctx, random, &done, w, r.tally)
+		return harass(ctx, random, &done, w, f, r.tally)
 	})
 	err = group.Wait()
 	harness.Must(r.t, w.stop())
 	harness.Must(r.t, err)
+	if f != nil {
+		r.lives = append(r.lives, f.lives()...)
+	}
 }
 
 // mustRecover leaves the provider alone until every guarantee holds.
-func (r *run) mustRecover() {
+func (r *run) mustRecover(stopWatching func()) {
 	r.t.Helper()
-	if err := r.awaitRest(r.t.Context()); err != nil {
-		r.t.Fatalf("%s after the faults stopped, with the switches %s:\n%v\n%s", *recovery, r.setting, err, r.evidence(err))
+	began := time.Now()
+	err := r.awaitRest(r.t.Context())
+	stopWatching()
+	if past := r.past.violations(); err == nil && len(past) > 0 {
+		err = past
+	}
+	if err != nil {
+		r.t.Fatalf("%.0fs after the faults stopped, with the switches %s:\n%v\n%s", time.Since(began).Seconds(), r.setting, err, r.evidence(err))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -22,7 +23,7 @@ import (
 	"github.com/provider-traffic/provider-traffic/test/harness"
 )
 
-// A guarantee is something that must hold once the faults have stopped.
+// A guarantee is something that must hold once the faults have stopped, or all along.
 type guarantee string
 
 const (
@@ -34,6 +35,9 @@ const (
 	noHumanStep      guarantee = "no human step"
 	noPanic          guarantee = "no panic"
 	atRest           guarantee = "no write at rest"
+
+	readyOnlyWhenBuilt  guarantee = "not Ready before every step of a create"
+	onlyTheLeaderWrites guarantee = "only the leader writes"
 )
 
 type violation struct {
@@ -58,6 +62,24 @@ func (all violations) Error() string {
 
 func (all *violations) add(g guarantee, l *life, format string, args ...any) {
 	*all = append(*all, violation{g, l, fmt.Sprintf(format, args...)})
+}
+
+// A history holds the violations that were seen as they happened. No recovery undoes them.
+type history struct {
+	lock sync.Mutex
+	seen violations
+}
+
+func (h *history) add(g guarantee, l *life, format string, args ...any) {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	h.seen.add(g, l, format, args...)
+}
+
+func (h *history) violations() violations {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	return slices.Clone(h.seen)
 }
 
 // reasonsForAPerson are those that no retry cures.
@@ -98,7 +120,7 @@ func backendWrites() (writes int) {
 
 func (r *run) awaitCheck(ctx context.Context) error {
 	for began := time.Now(); ; sleep(ctx, 300*time.Millisecond+time.Since(began)/10) {
-		if err := r.check(ctx); err == nil || time.Since(began) > *recovery {
+		if err := r.check(ctx); err == nil || time.Since(began) > *recovery || len(r.past.violations()) > 0 {
 			return err
 		}
 	}
@@ -106,6 +128,10 @@ func (r *run) awaitCheck(ctx context.Context) error {
 
 // check returns the violations at this moment, or why it could not look.
 func (r *run) check(ctx context.Context) error {
+	// The run ends here, with no time to recover, so whatever else is amiss proves nothing.
+	if past := r.past.violations(); len(past) > 0 {
+		return past
+	}
 	s, err := takeSurvey(ctx)
 	if err != nil {
 		return err
@@ -120,10 +146,8 @@ func (r *run) check(ctx context.Context) error {
 			found.add(noLeak, nil, "%s belongs to no resource", object)
 		}
 	}
-	for _, usage := range s.usages {
-		if user := userOf(&usage); s.resources[user] == nil && len(usage.GetFinalizers()) > 0 {
-			found.add(noStuckFinalizer, nil, "the config usage of %s outlived it", user)
-		}
+	if s.users > len(s.resources) {
+		found.add(noStuckFinalizer, nil, "the config counts %d users, and there are %d resources", s.users, len(s.resources))
 	}
 	for _, replica := range box.Providers {
 		log, err := os.ReadFile(replica.Log)
@@ -221,7 +245,11 @@ func (l *life) checkObject(ctx context.Context, listed remoteObject, hidden []st
 			return fmt.Errorf("the outside edit %s stays", drift)
 		}
 	}
-	pattern := runtime.DeepCopyJSON(l.pattern)
+	return matchObject(object, l.pattern, hidden)
+}
+
+func matchObject(object *fixture.Object, pattern fixture.Document, hidden []string) error {
+	pattern = runtime.DeepCopyJSON(pattern)
 	for _, field := range hidden {
 		unstructured.RemoveNestedField(pattern, strings.Split(field, ".")...)
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -30,18 +31,24 @@ func TestTheCheckerCanFail(t *testing.T) {
 		l := newLife(fixture.Of(kind), fixture.Ref{Namespace: namespace, Name: fixture.NewName()})
 		plot(l)
 		r.admit(l)
-		l.steps[0].pause = 0
-		must(l.play(ctx, ctx, &progress{}, r.tally))
+		must(l.playNow(ctx, r.tally))
 		return l
 	}
+	began := time.Now()
 	plain := func(l *life) { a.create(l, l.fixture.Minimal) }
 	drifted, vanished, doubled := begin("HealthCheck", plain), begin("ServiceEntry", plain), begin("LoadBalancer", plain)
 	stuck, leaked, renamed := begin("Gateway", plain), begin("GlobalAddress", plain), begin("DestinationRule", plain)
 	edited, removed := begin("HealthCheck", a.rival), begin("VirtualService", a.rival)
 	must(r.awaitCheck(ctx))
+	r.judgeFirstReady(ctx, leaked)
+	r.judgeSilence(time.Now(), vanished)
+	must(r.awaitCheck(ctx))
 
 	setExternalName := func(name string) error {
 		return renamed.patch(ctx, fixture.Parse("metadata: {annotations: {"+meta.AnnotationKeyExternalName+": "+name+"}}"))
+	}
+	setStatus := func(object client.Object, status string) error {
+		return box.Control.Status().Patch(ctx, object, client.RawPatch(types.MergePatchType, []byte(`{"status": `+status+`}`)))
 	}
 	expect := func(g guarantee, l *life, check func(context.Context) error) {
 		t.Helper()
@@ -78,11 +85,24 @@ func TestTheCheckerCanFail(t *testing.T) {
 	expect(noStuckFinalizer, stuck, r.check)
 	must(leaked.patch(ctx, fixture.Parse("metadata: {finalizers: null}")))
 	expect(noLeak, leaked, r.check)
+	must(setStatus(defaultConfig(), `{"users": 100}`))
 	expect(noStuckFinalizer, nil, r.check)
 	r.lives = slices.DeleteFunc(r.lives, func(l *life) bool { return l == leaked })
 	expect(noLeak, nil, r.check)
 	must(leaked.remote().Delete(ctx, leaked.ref))
-	releaseUsages(t, leaked)
+
+	hasty := begin("GlobalAddress", plain)
+	must(hasty.remote().Create(ctx, hasty.ref, fixture.Document{}))
+	must(setStatus(hasty.empty(), `{"conditions": [{"type": "Ready", "status": "True", "reason": "Available", "lastTransitionTime": "2026-01-01T00:00:00Z"}]}`))
+	r.judgeFirstReady(ctx, hasty)
+	must(hasty.remote().Patch(ctx, hasty.ref, hasty.later))
+	expect(readyOnlyWhenBuilt, hasty, r.check) // Although the step has landed by now.
+	must(errors.Join(box.Control.Delete(ctx, hasty.empty()), hasty.remote().Delete(ctx, hasty.ref)))
+
+	// The provider's create stands in for a write after a thaw.
+	r.judgeSilence(began, vanished)
+	expect(onlyTheLeaderWrites, vanished, r.check)
+	r.past = history{}
 
 	must(edited.remote().Patch(ctx, edited.ref, edited.parse(edited.fixture.Addition.Patch)))
 	expect(foreignUnchanged, edited, r.check)
@@ -102,16 +122,4 @@ func TestTheCheckerCanFail(t *testing.T) {
 		must(replica.Start(context.WithoutCancel(ctx)))
 	}
 	r.end()
-}
-
-// releaseUsages does for a resource that was forced out what the provider would have done.
-func releaseUsages(t *testing.T, l *life) {
-	t.Helper()
-	usages, err := list(t.Context(), box.Control, usageKind)
-	harness.Must(t, err)
-	for _, usage := range usages {
-		if userOf(&usage) == l.ref.Name {
-			harness.Must(t, box.Control.Patch(t.Context(), &usage, client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"finalizers": null}}`))))
-		}
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"regexp"
+	"slices"
 	"sync"
 	"time"
 
@@ -20,8 +21,8 @@ const ambushTime = time.Second
 
 var leading = regexp.MustCompile(`(?m)^leader_election_master_status\{.*\} 1$`)
 
-// harass kills the leader, rotates credentials and moves the lease, spread over a storm's steps.
-func harass(ctx context.Context, random *rand.Rand, done *progress, w *weather, counts *tally) error {
+// harass kills the leader, rotates credentials and moves the lease, spread over a storm's steps. f may be nil.
+func harass(ctx context.Context, random *rand.Rand, done *progress, w *weather, f *freeze, counts *tally) error {
 	rotateAt, handOverAt := random.IntN(max(*kills, 1)), random.IntN(2*max(*kills, 1))
 	for i := range *kills {
 		done.await(ctx, 0.1+0.6*(float64(i)+random.Float64())/float64(*kills))
@@ -33,6 +34,11 @@ func harass(ctx context.Context, random *rand.Rand, done *progress, w *weather, 
 		if i == *kills-1 {
 			// The provider rightly stays away for minutes after a refusal or a spent quota. A new process does not.
 			w.relent()
+			if f != nil {
+				if err := f.play(ctx); err != nil {
+					return fmt.Errorf("cannot freeze the leader: %w", err)
+				}
+			}
 		}
 		if err := killLeader(ctx, random.IntN(3) > 0, pick(random, backends()...), counts); err != nil {
 			return err
@@ -51,13 +57,13 @@ func harass(ctx context.Context, random *rand.Rand, done *progress, w *weather, 
 	return nil
 }
 
-// awaitLeader returns the replica that holds the lease.
-func awaitLeader(ctx context.Context) (*sandbox.Provider, error) {
+// awaitLeader returns the replica that holds the lease. It does not ask frozen ones, which would never answer.
+func awaitLeader(ctx context.Context, frozen ...*sandbox.Provider) (*sandbox.Provider, error) {
 	ctx, cancel := context.WithTimeout(ctx, *recovery)
 	defer cancel()
 	for going := true; going; going = sleep(ctx, 200*time.Millisecond) {
 		for _, replica := range box.Providers {
-			if leads(ctx, replica) {
+			if !slices.Contains(frozen, replica) && leads(ctx, replica) {
 				return replica, nil
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -45,7 +46,16 @@ type life struct {
 	foreign     *fixture.Object
 	adopts      bool
 
-	wasReady bool
+	// later is the part of the first pattern that the later steps of a create bring about.
+	later fixture.Document
+	// refused, if set, is a later step that the backend refuses at first.
+	refused *laterStep
+	// taken counts the steps that have begun.
+	taken atomic.Int32
+
+	// externalName is known only for the resources of a freeze.
+	externalName string
+	wasReady     bool
 }
 
 // A step is one act of a user, or of someone else on the backend.
@@ -131,6 +141,7 @@ func (l *life) play(ctx, patience context.Context, done *progress, counts *tally
 			l.await(ctx, takenUp)
 		}
 		sleep(ctx, s.pause)
+		l.taken.Add(1)
 		if err := s.act(ctx); err == nil {
 			counts.add("steps: "+s.name, 1)
 		} else if !s.mayFail {
@@ -140,6 +151,14 @@ func (l *life) play(ctx, patience context.Context, done *progress, counts *tally
 	}
 	l.steps = nil
 	return nil
+}
+
+// playNow takes the planned steps without their cues and pauses.
+func (l *life) playNow(ctx context.Context, counts *tally) error {
+	for i := range l.steps {
+		l.steps[i].cue, l.steps[i].pause = nil, 0
+	}
+	return l.play(ctx, ctx, &progress{}, counts)
 }
 
 func (l *life) await(ctx context.Context, cue sandbox.Check) bool {

@@ -7,20 +7,20 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-traffic/provider-traffic/internal/sandbox"
 	"github.com/provider-traffic/provider-traffic/test/fixture"
 )
-
-var usageKind = schema.GroupVersionKind{Group: "traffic.m.crossplane.io", Version: "v1alpha1", Kind: "ProviderConfigUsage"}
 
 // A survey is all that the control plane and the backends hold. It is read
 // from the API servers and the simulators' stores, never through the provider.
 type survey struct {
 	// resources are keyed by name, which no two share.
 	resources map[string]*unstructured.Unstructured
-	usages    []unstructured.Unstructured
-	objects   []remoteObject
+	// users is how many resources the default config takes to be using it.
+	users   int
+	objects []remoteObject
 }
 
 type remoteObject struct{ collection, name string }
@@ -41,9 +41,12 @@ func takeSurvey(ctx context.Context) (s survey, err error) {
 			s.resources[resource.GetName()] = &resource
 		}
 	}
-	if s.usages, err = list(ctx, box.Control, usageKind); err != nil {
+	config := defaultConfig()
+	if err := box.Control.Get(ctx, client.ObjectKeyFromObject(config), config); err != nil {
 		return s, err
 	}
+	users, _, _ := unstructured.NestedInt64(config.Object, "status", "users")
+	s.users = int(users)
 
 	for link := range box.GCP.Objects(sandbox.Project) {
 		s.objects = append(s.objects, remoteObject{path.Base(path.Dir(link)), path.Base(link)})
@@ -69,14 +72,13 @@ func takeSurvey(ctx context.Context) (s survey, err error) {
 	return s, nil
 }
 
+func defaultConfig() *unstructured.Unstructured {
+	return &unstructured.Unstructured{Object: fixture.Parse("{apiVersion: traffic.m.crossplane.io/v1alpha1, kind: ClusterProviderConfig, metadata: {name: default}}")}
+}
+
 func list(ctx context.Context, cluster *sandbox.Cluster, kind schema.GroupVersionKind) ([]unstructured.Unstructured, error) {
 	all := &unstructured.UnstructuredList{}
 	all.SetGroupVersionKind(kind)
 	err := cluster.List(ctx, all)
 	return all.Items, err
-}
-
-func userOf(usage *unstructured.Unstructured) string {
-	name, _, _ := unstructured.NestedString(usage.Object, "resourceRef", "name")
-	return name
 }

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -38,7 +39,7 @@ func backends() []layer {
 func lasting(d time.Duration) metav1.Duration { return metav1.Duration{Duration: d} }
 
 // steadyFaults may hit any request during a storm.
-func steadyFaults() map[layer][]control.Fault {
+func steadyFaults(counts *tally) map[layer][]control.Fault {
 	writes := control.Match{WritesOnly: true}
 	droppedWatch := control.Fault{Kind: control.Cut, Match: control.Match{Contains: "watch=true"}, Duration: lasting(time.Second), Probability: 0.7}
 	own := map[string][]control.Fault{
@@ -63,11 +64,16 @@ func steadyFaults() map[layer][]control.Fault {
 			control.Fault{Kind: control.Hang, Duration: lasting(time.Second), Probability: 0.01},
 		)
 	}
+	for _, s := range laterSteps {
+		faults[s.layer()] = append(faults[s.layer()], s.refusal(http.StatusServiceUnavailable, 0.2))
+	}
 	// The lease is spared: without it no replica would work at all.
 	records := control.Match{WritesOnly: true, Path: "traffic.m.crossplane.io"}
 	droppedWatch.Probability = 0.1
 	faults[layer{"control plane", box.Control.Proxy}] = []control.Fault{
 		droppedWatch,
+		// The provider then holds an older status than the API server, and its cache may too.
+		{Kind: control.LostReply, Match: control.Match{WritesOnly: true, Path: "/status"}, Probability: 0.1, After: func() { counts.add(lostStatusReplies, 1) }},
 		{Kind: control.LostReply, Match: records, Probability: 0.015},
 		{Kind: control.Status, Status: http.StatusInternalServerError, Match: records, Probability: 0.015},
 	}
@@ -86,10 +92,10 @@ type weather struct {
 func startWeather(ctx context.Context, seed uint64, counts *tally) (*weather, error) {
 	w := &weather{tally: counts}
 	ctx, w.end = context.WithCancel(ctx)
-	for at, faults := range steadyFaults() {
+	for at, faults := range steadyFaults(counts) {
 		for i, fault := range faults {
 			fault.Seed = seed + uint64(i)
-			remove, err := w.inject(at, fault)
+			remove, err := inject(at, fault, counts)
 			if err != nil {
 				return nil, errors.Join(err, w.stop())
 			}
@@ -132,7 +138,7 @@ func (w *weather) relent() {
 }
 
 // inject adds a fault for the provider's requests. Its removal counts how often it fired.
-func (w *weather) inject(at layer, fault control.Fault) (remove func(), err error) {
+func inject(at layer, fault control.Fault, counts *tally) (remove func(), err error) {
 	fault.UserAgent = providerAgent
 	id, err := at.AddFault(fault)
 	return func() {
@@ -140,15 +146,20 @@ func (w *weather) inject(at layer, fault control.Fault) (remove func(), err erro
 		if fault.Kind == control.Status {
 			name += fmt.Sprint(" ", fault.Status)
 		}
-		w.tally.add(name, at.Fired(id))
-		w.tally.add("faults on "+at.name, at.Fired(id))
+		counts.add(name, at.Fired(id))
+		counts.add("faults on "+at.name, at.Fired(id))
+		for _, s := range laterSteps {
+			if strings.HasSuffix(fault.Path, "/"+s.call) {
+				counts.add(refusedStep+s.call, at.Fired(id))
+			}
+		}
 		at.RemoveFault(id)
 	}, err
 }
 
 func (w *weather) forASpell(ctx context.Context, fault control.Fault, layers ...layer) error {
 	for _, at := range layers {
-		remove, err := w.inject(at, fault)
+		remove, err := inject(at, fault, w.tally)
 		if err != nil {
 			return err
 		}
@@ -168,8 +179,17 @@ func (w *weather) spoilLists(ctx context.Context, random *rand.Rand) error {
 	return nil
 }
 
-// causeOutages refuses every request to one backend at a time.
+// causeOutages refuses every request to one backend at a time, and all along forbids some later steps of creates.
 func (w *weather) causeOutages(ctx context.Context, random *rand.Rand) error {
+	for _, s := range laterSteps {
+		forbidden := s.refusal(http.StatusForbidden, 0.3)
+		forbidden.Seed = random.Uint64()
+		remove, err := inject(s.layer(), forbidden, w.tally)
+		if err != nil {
+			return err
+		}
+		defer remove()
+	}
 	hold := func(name string, set func(on bool) error) error {
 		w.tally.add("outages: "+name, 1)
 		err := set(true)
