@@ -14,6 +14,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/internal/sandbox"
 	"github.com/provider-traffic/provider-traffic/test/fixture"
+	"github.com/provider-traffic/provider-traffic/test/measure"
 )
 
 // measureFloor runs the floor client as a process of its own, so that its processor time can be told apart.
@@ -70,9 +71,9 @@ func (f *floorClient) Run(ctx context.Context) error {
 		return err
 	}
 	if f.Phase == "create" {
-		return inParallel(ctx, manifests, f.create)
+		return measure.InParallel(ctx, clients, manifests, f.create)
 	}
-	return inParallel(ctx, manifests, f.delete)
+	return measure.InParallel(ctx, clients, manifests, f.delete)
 }
 
 func rulesClient(kubeconfig string, like manifest) (dynamic.ResourceInterface, error) {

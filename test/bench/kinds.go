@@ -14,6 +14,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/internal/sandbox"
 	"github.com/provider-traffic/provider-traffic/test/fixture"
+	"github.com/provider-traffic/provider-traffic/test/measure"
 )
 
 // kindsListInterval keeps the wait for a list from hiding the cost of a repair.
@@ -142,7 +143,7 @@ func prepare(ctx context.Context, s *sandbox.Sandbox, f fixture.Fixture, namespa
 func disturb(ctx context.Context, s *sandbox.Sandbox, f fixture.Fixture, drift fixture.Drift, l load) error {
 	remote := f.Remote(s)
 	refOf := func(m manifest) fixture.Ref { return fixture.Ref{Namespace: m.GetNamespace(), Name: m.GetName()} }
-	err := inParallel(ctx, l.manifests, func(ctx context.Context, m manifest) error {
+	err := measure.InParallel(ctx, clients, l.manifests, func(ctx context.Context, m manifest) error {
 		return remote.Patch(ctx, refOf(m), fixture.Parse(f.Expand(s, refOf(m), drift.Patch)))
 	})
 	if err != nil {
@@ -166,7 +167,7 @@ func (l load) edit(ctx context.Context, forProvider string) error {
 	if err != nil {
 		return err
 	}
-	err = inParallel(ctx, l.manifests, func(ctx context.Context, m manifest) error {
+	err = measure.InParallel(ctx, clients, l.manifests, func(ctx context.Context, m manifest) error {
 		return l.cluster.Patch(ctx, metadataOf(m), client.RawPatch(types.MergePatchType, patch))
 	})
 	if err != nil {

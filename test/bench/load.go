@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"os"
 
-	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/provider-traffic/provider-traffic/internal/sandbox"
+	"github.com/provider-traffic/provider-traffic/test/measure"
 )
 
 // clients is how many requests the load keeps under way.
@@ -64,15 +64,6 @@ func generate(count int, one func(i int) manifest) []manifest {
 	return manifests
 }
 
-func inParallel(ctx context.Context, manifests []manifest, do func(context.Context, manifest) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(clients)
-	for _, m := range manifests {
-		group.Go(func() error { return do(ctx, m) })
-	}
-	return group.Wait()
-}
-
 // A load is resources of one kind on the control plane.
 type load struct {
 	*tracker
@@ -88,7 +79,7 @@ func newLoad(ctx context.Context, s *sandbox.Sandbox, manifests []manifest) (loa
 
 // create returns when all are Ready.
 func (l load) create(ctx context.Context) error {
-	if err := inParallel(ctx, l.manifests, func(ctx context.Context, m manifest) error { return l.cluster.Create(ctx, m.DeepCopy()) }); err != nil {
+	if err := measure.InParallel(ctx, clients, l.manifests, func(ctx context.Context, m manifest) error { return l.cluster.Create(ctx, m.DeepCopy()) }); err != nil {
 		return err
 	}
 	return l.await(ctx, (*brief).ready, l.manifests...)
@@ -96,7 +87,7 @@ func (l load) create(ctx context.Context) error {
 
 // delete returns when all are gone.
 func (l load) delete(ctx context.Context) error {
-	if err := inParallel(ctx, l.manifests, func(ctx context.Context, m manifest) error { return l.cluster.Delete(ctx, metadataOf(m)) }); err != nil {
+	if err := measure.InParallel(ctx, clients, l.manifests, func(ctx context.Context, m manifest) error { return l.cluster.Delete(ctx, metadataOf(m)) }); err != nil {
 		return err
 	}
 	return l.await(ctx, gone, l.manifests...)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/provider-traffic/provider-traffic/internal/sandbox"
 	"github.com/provider-traffic/provider-traffic/test/fixture"
+	"github.com/provider-traffic/provider-traffic/test/measure"
 )
 
 const (
@@ -171,8 +172,8 @@ func (b *bench) measureRepairs(ctx context.Context, t trial) error {
 			}
 			delays = append(delays, time.Since(began).Seconds()*1000)
 		}
-		b.samples.add(t.name+"/"+name+"/p50-ms", percentile(delays, 50))
-		b.samples.add(t.name+"/"+name+"/p99-ms", percentile(delays, 99))
+		b.samples.add(t.name+"/"+name+"/p50-ms", measure.Percentile(delays, 50))
+		b.samples.add(t.name+"/"+name+"/p99-ms", measure.Percentile(delays, 99))
 		return nil
 	}
 

@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"slices"
 	"sync"
+
+	"github.com/provider-traffic/provider-traffic/test/measure"
 )
 
 // samples holds each figure's value in every run. A name is a path such as provider/create/seconds.
@@ -25,15 +26,7 @@ func (s *samples) add(name string, value float64) {
 }
 
 // median is NaN for a figure that was not measured.
-func (s *samples) median(name string) float64 { return percentile(s.values[name], 50) }
-
-// percentile uses the nearest rank.
-func percentile(values []float64, percent float64) float64 {
-	if len(values) == 0 {
-		return math.NaN()
-	}
-	return slices.Sorted(slices.Values(values))[int(math.Ceil(percent/100*float64(len(values))))-1]
-}
+func (s *samples) median(name string) float64 { return measure.Percentile(s.values[name], 50) }
 
 func format(value float64) string {
 	switch {

@@ -1,13 +1,13 @@
 package isolation
 
 import (
+	"context"
 	"encoding/base64"
 	"fmt"
 	"testing"
 	"time"
 
 	"github.com/go-logr/logr"
-	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -15,9 +15,14 @@ import (
 	"github.com/provider-traffic/provider-traffic/internal/sandbox"
 	"github.com/provider-traffic/provider-traffic/test/fixture"
 	"github.com/provider-traffic/provider-traffic/test/harness"
+	"github.com/provider-traffic/provider-traffic/test/measure"
 )
 
-const crowdSize = 1000
+const (
+	crowdSize = 1000
+	// clients is how many requests a crowd keeps under way.
+	clients = 8
+)
 
 // start runs a sandbox whose provider has its default settings.
 func start(b *testing.B) *sandbox.Sandbox {
@@ -76,16 +81,13 @@ func (c *crowd) create(b *testing.B, count int, patches ...string) {
 		resource.Object = fixture.Merge(resource.Object, fixture.Parse(patches[i%len(patches)]))
 		c.resources = append(c.resources, resource)
 	}
-	c.each(b, func(resource *unstructured.Unstructured) error { return c.box.Control.Create(b.Context(), resource) })
+	c.each(b, func(ctx context.Context, resource *unstructured.Unstructured) error {
+		return c.box.Control.Create(ctx, resource)
+	})
 }
 
-func (c *crowd) each(b *testing.B, do func(*unstructured.Unstructured) error) {
-	var group errgroup.Group
-	group.SetLimit(8)
-	for _, resource := range c.resources {
-		group.Go(func() error { return do(resource) })
-	}
-	harness.Must(b, group.Wait())
+func (c *crowd) each(b *testing.B, do func(context.Context, *unstructured.Unstructured) error) {
+	harness.Must(b, measure.InParallel(b.Context(), clients, c.resources, do))
 }
 
 // await waits until every resource passes the check.

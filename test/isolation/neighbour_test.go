@@ -1,10 +1,10 @@
 package isolation
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"regexp"
-	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -16,6 +16,7 @@ import (
 	"github.com/provider-traffic/provider-traffic/internal/sandbox"
 	"github.com/provider-traffic/provider-traffic/internal/sim/control"
 	"github.com/provider-traffic/provider-traffic/test/harness"
+	"github.com/provider-traffic/provider-traffic/test/measure"
 )
 
 const (
@@ -48,7 +49,9 @@ func BenchmarkNeighbour(b *testing.B) {
 				c.fault.Path = sick.Name
 				fault := harness.Fault(b, backend, c.fault)
 				edit := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec": {"forProvider": %s}}`, kind.edit))
-				sick.each(b, func(resource *unstructured.Unstructured) error { return box.Control.Patch(b.Context(), resource, edit) })
+				sick.each(b, func(ctx context.Context, resource *unstructured.Unstructured) error {
+					return box.Control.Patch(ctx, resource, edit)
+				})
 				cpu, fired := providerCPU(b, box), backend.Fired(fault)
 				beside := healthy.timeCreates(sickWindow)
 				b.ReportMetric(providerCPU(b, box)-cpu, "provider-cpu-s")
@@ -61,30 +64,25 @@ func BenchmarkNeighbour(b *testing.B) {
 				baseline = append(baseline, healthy.timeCreates(healthyWindow)...)
 
 				b.ReportMetric(0, "ns/op")
-				b.ReportMetric(quantile(baseline, 0.5), "alone-p50-ms")
-				b.ReportMetric(quantile(beside, 0.5), "beside-p50-ms")
-				b.ReportMetric(quantile(baseline, 0.9), "alone-p90-ms")
-				b.ReportMetric(quantile(beside, 0.9), "beside-p90-ms")
-				b.ReportMetric(quantile(beside, 1), "beside-max-ms")
+				b.ReportMetric(measure.Percentile(baseline, 50), "alone-p50-ms")
+				b.ReportMetric(measure.Percentile(beside, 50), "beside-p50-ms")
+				b.ReportMetric(measure.Percentile(baseline, 90), "alone-p90-ms")
+				b.ReportMetric(measure.Percentile(beside, 90), "beside-p90-ms")
+				b.ReportMetric(measure.Percentile(beside, 100), "beside-max-ms")
 			})
 		}
 	}
 }
 
-// timeCreates creates resources one after another, and returns how long each took to be Ready.
-func (c *crowd) timeCreates(window time.Duration) (took []time.Duration) {
+// timeCreates creates resources one after another, and returns the milliseconds that each took to be Ready.
+func (c *crowd) timeCreates(window time.Duration) (took []float64) {
 	for end := time.Now().Add(window); time.Now().Before(end); time.Sleep(createGap) {
 		s, began := c.Subject(c.Fixture), time.Now()
 		s.Create(c.Minimal)
 		s.AwaitReady()
-		took = append(took, time.Since(began))
+		took = append(took, time.Since(began).Seconds()*1000)
 	}
 	return took
-}
-
-func quantile(samples []time.Duration, q float64) (milliseconds float64) {
-	slices.Sort(samples)
-	return samples[int(q*float64(len(samples)-1))].Seconds() * 1000
 }
 
 var cpuMetric = regexp.MustCompile(`(?m)^process_cpu_seconds_total (\S+)`)
