@@ -62,6 +62,8 @@ type Options struct {
 	// NoCRDs leaves the provider's CRDs to a Crossplane that the caller runs, and
 	// the default config to a later Configure.
 	NoCRDs bool
+	// NoTarget leaves out the target cluster, and so the default config.
+	NoTarget bool
 
 	// NoControllers saves the processor time of kube-controller-manager.
 	NoControllers bool
@@ -180,7 +182,9 @@ func (s *Sandbox) start(ctx context.Context) (err error) {
 			}
 		}
 	}
-	<-warm
+	if !s.options.NoCRDs || !s.options.NoTarget { // Otherwise no CRD was installed.
+		<-warm
+	}
 	s.Env.ControlKubeconfig, s.Env.TargetKubeconfig = s.kubeconfig("control"), s.kubeconfig("target")
 	s.Env.ProviderLog, s.Env.ProviderPIDFile = s.path("provider.log"), s.path("provider.pid")
 	env, err := json.MarshalIndent(s.Env, "", "  ")
@@ -209,8 +213,10 @@ func (s *Sandbox) startClusters(ctx context.Context) error {
 	}
 	group, starting := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.startControl(starting, etcd) })
-	group.Go(func() error { return s.startTarget(starting, etcd) })
-	if err := group.Wait(); err != nil || s.options.NoCRDs {
+	if !s.options.NoTarget {
+		group.Go(func() error { return s.startTarget(starting, etcd) })
+	}
+	if err := group.Wait(); err != nil || s.options.NoCRDs || s.options.NoTarget {
 		return err
 	}
 	return s.Configure(ctx)

@@ -32,7 +32,7 @@ func (b *bench) goals() []goal {
 		{"1,000 DestinationRules, apply to all Ready, s", figure("create/seconds"), none},
 		{"  × the floor's " + format(floor) + " s", over("create/seconds", floor), 1.5},
 		{"  × the peer's", over("create/seconds", m("peer/create/seconds")), 1 / 2.5},
-		{"Writes per create", over("create/writes", ruleCount), 4.2},
+		{"Writes per create", over("create/writes", ruleCount), 3.05},
 		{"Reads per create", over("create/reads", ruleCount), 0.2},
 		{"CPU for those creates, s", figure("create/cpu-seconds"), none},
 		{"  × the floor client's " + format(m("floor/create/cpu-seconds")) + " s", over("create/cpu-seconds", m("floor/create/cpu-seconds")), 2.7},

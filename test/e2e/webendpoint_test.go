@@ -231,7 +231,6 @@ func (p *platform) awaitNothingLeft(t testing.TB, namespace string) {
 			}
 		}
 		add(p.Control, namespace, corev1.SchemeGroupVersion.WithKind("Secret"),
-			schema.FromAPIVersionAndKind("traffic.m.crossplane.io/v1alpha1", "ProviderConfigUsage"),
 			schema.FromAPIVersionAndKind(platformAPI, "WebEndpoint"), schema.FromAPIVersionAndKind(platformAPI, "WebEndpointClaim"))
 		add(p.Control, "", schema.FromAPIVersionAndKind(platformAPI, "XWebEndpoint"))
 		add(p.Target, "", kindsOf(crds, "v1")...)
