@@ -2,8 +2,30 @@
 groups:
   - name: provider-traffic
     rules:
+      - alert: TrafficResourceNotReady
+        expr: max by (group, kind, resource_namespace, resource_name) (traffic_resource_condition_false{condition="Ready"}) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.kind }} {{ $labels.resource_namespace }}/{{ $labels.resource_name }} is not Ready"
+          description: Its object is missing or not usable. Read its Ready condition, then Synced.
+      - alert: TrafficResourceNotSynced
+        expr: max by (group, kind, resource_namespace, resource_name) (traffic_resource_condition_false{condition="Synced"}) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.kind }} {{ $labels.resource_namespace }}/{{ $labels.resource_name }} is not Synced"
+          description: The provider cannot do what its spec asks. Its Synced condition says why.
+      # The window spans the pauses between retries. It is shorter than the wait, so that one burst passes.
+      - alert: TrafficBackgroundFailing
+        expr: sum by (kind, action) (rate(traffic_background_failures_total[15m])) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: The provider's {{ $labels.action }} requests for kind {{ $labels.kind }} keep failing
+          description: Conditions may be stale, and drift may go unseen. The provider's log has each error.
       - alert: TrafficResourceDrifted
-        expr: max by (kind, resource_namespace, resource_name) (traffic_resource_drifted_fields) > 0
+        expr: max by (group, kind, resource_namespace, resource_name) (traffic_resource_drifted_fields) > 0
         for: 15m
         labels: {severity: warning}
         annotations:
@@ -16,7 +38,7 @@ groups:
           summary: Something keeps changing objects of kind {{ $labels.kind }}
           description: Stop the other writer, or leave it its fields with spec.ignoreFields.
       - alert: TrafficDeletionStuck
-        expr: time() - min by (kind, resource_namespace, resource_name) (traffic_resource_deleting_since_seconds) > 30 * 60
+        expr: time() - min by (group, kind, resource_namespace, resource_name) (traffic_resource_deleting_since_seconds) > 30 * 60
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.kind }} {{ $labels.resource_namespace }}/{{ $labels.resource_name }} is not gone after 30 minutes"
@@ -29,14 +51,14 @@ groups:
           summary: The {{ $labels.backend }} backend keeps asking for pauses
           description: Lower requestsPerMinute in the provider config, or raise the quota.
       - alert: TrafficCertificateExpiring
-        expr: min by (kind, resource_namespace, resource_name) (traffic_certificate_expiry_seconds) - time() < 21 * 86400
+        expr: min by (group, kind, resource_namespace, resource_name) (traffic_certificate_expiry_seconds) - time() < 21 * 86400
         for: 15m
         labels: {severity: warning}
         annotations:
           summary: The certificate of {{ $labels.kind }} {{ $labels.resource_namespace }}/{{ $labels.resource_name }} has under 21 days left
           description: &renew Renew its Secret. For a managed certificate, check that each domain resolves to the balancer.
       - alert: TrafficCertificateExpiring
-        expr: min by (kind, resource_namespace, resource_name) (traffic_certificate_expiry_seconds) - time() < 5 * 86400
+        expr: min by (group, kind, resource_namespace, resource_name) (traffic_certificate_expiry_seconds) - time() < 5 * 86400
         for: 15m
         labels: {severity: critical}
         annotations:

@@ -41,3 +41,51 @@ tests:
           - {labels: '{alertname="TrafficCertificateExpiring", resource_name="10-days", severity="warning"}', value: 1}
           - {labels: '{alertname="TrafficCertificateExpiring", resource_name="1-day", severity="warning"}', value: 1}
           - {labels: '{alertname="TrafficCertificateExpiring", resource_name="1-day", severity="critical"}', value: 1}
+  - name: a condition alerts only when it stays false, also across a change of pod
+    interval: 1m
+    input_series:
+      - {series: 'traffic_resource_condition_false{condition="Ready", resource_name="new"}', values: _x10 1x20}
+      - {series: 'traffic_resource_condition_false{condition="Ready", resource_name="missing", pod="old"}', values: 1x10 stale}
+      - {series: 'traffic_resource_condition_false{condition="Ready", resource_name="missing", pod="new"}', values: _x10 1x20}
+      - {series: 'traffic_resource_condition_false{condition="Synced", resource_name="mended"}', values: 1x15 stale}
+      - {series: 'traffic_resource_condition_false{condition="Synced", resource_name="flapping"}', values: 1x8 stale 1x20}
+      - {series: 'traffic_resource_condition_false{condition="Synced", resource_name="refused", pod="old"}', values: 1x10 stale}
+      - {series: 'traffic_resource_condition_false{condition="Synced", resource_name="refused", pod="new"}', values: _x10 1x20}
+    promql_expr_test:
+      - expr: count by (alertname, resource_name) (ALERTS{alertstate="firing"})
+        eval_time: 17m
+        exp_samples:
+          - {labels: '{alertname="TrafficResourceNotReady", resource_name="missing"}', value: 1}
+          - {labels: '{alertname="TrafficResourceNotSynced", resource_name="refused"}', value: 1}
+  - name: namesakes of two groups alert apart
+    interval: 1m
+    input_series:
+      - {series: 'traffic_resource_condition_false{condition="Ready", group="a", kind="Gateway"}', values: 1x40}
+      - {series: 'traffic_resource_condition_false{condition="Ready", group="b", kind="Gateway"}', values: 1x40}
+      - {series: 'traffic_resource_condition_false{condition="Synced", group="a", kind="Gateway"}', values: 1x40}
+      - {series: 'traffic_resource_condition_false{condition="Synced", group="b", kind="Gateway"}', values: 1x40}
+      - {series: 'traffic_resource_drifted_fields{group="a", kind="Gateway"}', values: 1x40}
+      - {series: 'traffic_resource_drifted_fields{group="b", kind="Gateway"}', values: 1x40}
+      - {series: 'traffic_resource_deleting_since_seconds{group="a", kind="Gateway"}', values: 0x40}
+      - {series: 'traffic_resource_deleting_since_seconds{group="b", kind="Gateway"}', values: 0x40}
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 35m
+        exp_samples:
+          - {labels: '{alertname="TrafficResourceNotReady"}', value: 2}
+          - {labels: '{alertname="TrafficResourceNotSynced"}', value: 2}
+          - {labels: '{alertname="TrafficResourceDrifted"}', value: 2}
+          - {labels: '{alertname="TrafficDeletionStuck"}', value: 2}
+  - name: background failures alert only when they last, however slowly they are retried
+    interval: 1m
+    input_series:
+      - {series: 'traffic_background_failures_total{kind="URLMap", action="list"}', values: 0+2x60}
+      - {series: 'traffic_background_failures_total{kind="URLMap", action="status"}', values: 0x60}
+      - {series: 'traffic_background_failures_total{kind="Route", action="status"}', values: 0 1x9 2x9 3x9 4x9 5x9 6x9}
+      - {series: 'traffic_background_failures_total{kind="Route", action="watch"}', values: 0+9x10 90x50}
+    promql_expr_test:
+      - expr: count by (alertname, kind, action) (max_over_time(ALERTS{alertstate="firing"}[1h]))
+        eval_time: 55m
+        exp_samples:
+          - {labels: '{alertname="TrafficBackgroundFailing", kind="URLMap", action="list"}', value: 1}
+          - {labels: '{alertname="TrafficBackgroundFailing", kind="Route", action="status"}', value: 1}

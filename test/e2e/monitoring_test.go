@@ -37,8 +37,13 @@ apiVersion: gcp.traffic.m.crossplane.io/v1alpha1
 kind: GlobalAddress
 metadata: {name: stuck}
 spec: {forProvider: {}}
+---
+apiVersion: gcp.traffic.m.crossplane.io/v1alpha1
+kind: URLMap
+metadata: {name: never-ready}
+spec: {forProvider: {defaultServiceRef: {name: missing}}}
 ---` + destinationRule)
-	secret, endpoint, address, rule := resources[0], resources[1], resources[2], resources[3]
+	secret, endpoint, address, neverReady, rule := resources[0], resources[1], resources[2], resources[3], resources[4]
 	awaitHealthy(endpoint)
 	address.AwaitReady()
 	rule.AwaitReady()
@@ -78,8 +83,9 @@ spec: {forProvider: {}}
 	})
 
 	p.GCP.RemoveFault(throttling)
-	for _, resource := range []*harness.Resource{endpoint, rule, secret} {
+	for _, resource := range []*harness.Resource{endpoint, neverReady, rule, secret} {
 		resource.Delete()
 	}
+	neverReady.AwaitGone()
 	p.awaitNothingLeft(t, namespace.Name)
 }
