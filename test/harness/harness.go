@@ -128,6 +128,10 @@ func Eventually(t testing.TB, check func() error) {
 	}
 }
 
+// Idle waits long enough for a repeating request to show. Unlike Settles, it
+// causes no request, and does not prove that the provider is running.
+func Idle() { time.Sleep(quietPeriod) }
+
 // Fault adds a fault for the rest of the test, and returns its id. The backends
 // are shared, so it must match only the test's own requests.
 func Fault(t testing.TB, c *control.Control, f control.Fault) int {

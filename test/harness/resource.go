@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -78,6 +78,14 @@ func (r *Resource) Edit(patch string) {
 	Must(r.t, r.patch(fixture.Document{"spec": fixture.Document{"forProvider": fixture.Parse(r.namespace.expand(patch))}}))
 }
 
+// PatchStatus applies a JSON merge patch, given as YAML, to status.
+func (r *Resource) PatchStatus(patch string) {
+	r.t.Helper()
+	body, err := json.Marshal(fixture.Document{"status": fixture.Parse(r.namespace.expand(patch))})
+	Must(r.t, err)
+	Must(r.t, r.namespace.cluster.Status().Patch(r.t.Context(), r.empty(), client.RawPatch(types.MergePatchType, body)))
+}
+
 func (r *Resource) patch(patch fixture.Document) error {
 	body, err := json.Marshal(patch)
 	if err != nil {
@@ -105,10 +113,15 @@ func (r *Resource) Await(check sandbox.Check) *unstructured.Unstructured {
 	return last
 }
 
+// describe keeps both ends of a long object, as metadata and conditions are there.
 func describe(object *unstructured.Unstructured) string {
+	const shown = 5000
 	object = object.DeepCopy()
 	object.SetManagedFields(nil)
 	text, _ := yaml.Marshal(object.Object) // It was decoded from JSON.
+	if len(text) > 2*shown {
+		return string(text[:shown]) + "\n…\n" + string(text[len(text)-shown:])
+	}
 	return string(text)
 }
 
@@ -183,16 +196,33 @@ func (r *Resource) Writes(backend *control.Control) []control.Request {
 	return fixture.ProviderWrites(backend, r.Key.Name, r.Get().GetAnnotations()["crossplane.io/external-name"])
 }
 
-// Settles provokes a reconcile, then asserts that the provider sends the backend
-// no further write for this resource, and that the resource stops changing.
+// Reconcile asks for a reconcile and waits until the provider has made it. The
+// request ends any back-off, and has the provider read the object live.
+func (r *Resource) Reconcile() {
+	r.t.Helper()
+	token, paused := fixture.NewName(), meta.IsPaused(r.Get())
+	if paused {
+		// A paused resource does not acknowledge the request, but it does say again that it is paused.
+		r.PatchStatus("conditions: null")
+	}
+	r.Patch(fmt.Sprintf("metadata: {annotations: {%s: %s}}", meta.AnnotationKeyReconcileRequestedAt, token))
+	if paused {
+		r.AwaitUnsynced("ReconcilePaused")
+	} else {
+		r.AwaitMatch("status: {lastHandledReconcileAt: " + token + "}")
+	}
+}
+
+// Settles calls Reconcile, and asserts that from then on the provider sends the
+// backend no write for this resource, and that the resource stops changing.
 func (r *Resource) Settles(backend *control.Control) {
 	r.t.Helper()
 	before := len(r.Writes(backend))
-	r.Patch("metadata: {annotations: {example.com/nudge: " + fixture.NewName() + "}}")
+	r.Reconcile()
 	Eventually(r.t, func() error {
 		r.t.Helper()
 		version := r.Get().GetResourceVersion()
-		time.Sleep(quietPeriod)
+		Idle()
 		if writes := r.Writes(backend); len(writes) > before {
 			r.t.Fatalf("%d further writes, the first %+v\n%s", len(writes)-before, writes[before], describe(r.Get()))
 		}

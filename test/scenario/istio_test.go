@@ -89,7 +89,7 @@ func TestIstioCreateIsOnePostAndNoRead(t *testing.T) {
 	first.Establish(first.Fixture.Minimal)
 	s := namespace.Subject(first.Fixture)
 	s.Establish(s.Fixture.Full)
-	s.Settled()
+	harness.Idle()
 	if requests := box.Target.Proxy.Requests(control.Match{Contains: s.Ref.Name}); len(requests) != 1 || requests[0].Method != http.MethodPost {
 		t.Errorf("got %+v, want one POST", requests)
 	}

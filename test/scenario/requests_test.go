@@ -7,13 +7,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/provider-traffic/provider-traffic/internal/sim/control"
+	"github.com/provider-traffic/provider-traffic/test/harness"
 )
 
 func TestACreateWithLabelsCostsFourWritesAndNoRead(t *testing.T) {
 	t.Parallel()
 	s, _ := newSubject(t, "DestinationRule")
 	s.Establish(s.Fixture.Full)
-	s.Settled()
+	harness.Idle()
 
 	got := map[string]int{}
 	for cluster, proxy := range map[string]*control.Control{"control": box.Control.Proxy, "target": box.Target.Proxy} {
