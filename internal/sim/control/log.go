@@ -38,6 +38,8 @@ type Match struct {
 	Method string `json:"method,omitempty"`
 	// Path is a substring of the path.
 	Path string `json:"path,omitempty"`
+	// PathSuffix ends the path. A collection's name selects its lists, and no read of one object.
+	PathSuffix string `json:"pathSuffix,omitempty"`
 	// Contains is a substring of the path, the query or the body. An object's
 	// name selects its create request as well as the later ones.
 	Contains string `json:"contains,omitempty"`
@@ -51,6 +53,7 @@ func (m Match) Matches(r Request) bool {
 	return (m.Method == "" || m.Method == r.Method) &&
 		(!m.WritesOnly || r.Write) &&
 		strings.Contains(r.Path, m.Path) &&
+		strings.HasSuffix(r.Path, m.PathSuffix) &&
 		strings.Contains(r.UserAgent, m.UserAgent) &&
 		(strings.Contains(r.Path, m.Contains) || strings.Contains(r.Query, m.Contains) || strings.Contains(r.Body, m.Contains))
 }
