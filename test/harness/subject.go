@@ -3,6 +3,7 @@ package harness
 import (
 	"errors"
 	"fmt"
+	"testing"
 
 	"github.com/provider-traffic/provider-traffic/test/fixture"
 )
@@ -26,6 +27,14 @@ func (n Namespace) Subject(f fixture.Fixture) *Subject {
 		Ref:      ref,
 		Remote:   f.Remote(n.sandbox),
 	}
+}
+
+// For returns the subject for use by a subtest.
+func (s *Subject) For(t testing.TB) *Subject {
+	subject, resource := *s, *s.Resource
+	resource.t, resource.namespace = t, resource.namespace.For(t)
+	subject.Resource = &resource
+	return &subject
 }
 
 // Expand makes the fixture's replacements, with ${name} as the subject's.

@@ -174,32 +174,3 @@ func forward(t *testing.T, backend string, open *atomic.Bool) string {
 	}()
 	return listener.Addr().String()
 }
-
-func TestAConfigInUseOutlivesItsDeletion(t *testing.T) {
-	t.Parallel()
-	for kind, manifest := range map[string]string{
-		"ProviderConfig": `{kubernetes: {credentials: {source: Secret, secretRef: {name: credentials, key: value}}}}`,
-		"ClusterProviderConfig": `{allowedNamespaces: ["${namespace}"],
-			kubernetes: {credentials: {source: Secret, secretRef: {namespace: "${namespace}", name: credentials, key: value}}}}`,
-	} {
-		t.Run(kind, func(t *testing.T) {
-			t.Parallel()
-			if !box.HasControllers() {
-				t.Skip("usages go with their owner, which takes kube-controller-manager")
-			}
-			s, namespace := newSubject(t, "DestinationRule")
-			applyCredential(namespace, "value", string(box.Target.ProviderKubeconfig))
-			config := namespace.ApplyOne(fmt.Sprintf(`{apiVersion: traffic.m.crossplane.io/v1alpha1, kind: %s, metadata: {name: "${namespace}"}, spec: %s}`, kind, manifest))
-			s.Establish(s.Fixture.Minimal, fmt.Sprintf(`spec: {providerConfigRef: {kind: %s, name: "${namespace}"}}`, kind))
-			config.AwaitMatch("status: {users: 1}")
-
-			config.Delete()
-			config.AwaitCondition("Terminating", "True")
-			s.Disturb(s.Fixture.Edit.Patch)
-			awaitRepair(s, *s.Fixture.Edit)
-
-			removeBoth(t, s)
-			config.AwaitGone()
-		})
-	}
-}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -209,5 +210,66 @@ func TestGCPDeleteDuringARotationLeavesNoCertificate(t *testing.T) {
 	certificate.AwaitGone()
 	if left := gcpPaths(namespace.Name); len(left) > 0 {
 		t.Errorf("%v were left behind", left)
+	}
+}
+
+func TestGCPAnUnreadyCertificateHoldsUpNoRenewalAndDisplacesNone(t *testing.T) {
+	t.Parallel()
+	for kind, base := range map[string]string{"TargetHTTPSProxy": "urlMap: sandbox-url-map", "TargetSSLProxy": "backendService: sandbox-backend"} {
+		for _, by := range []string{"selector", "references"} {
+			t.Run(kind+"/"+by, func(t *testing.T) {
+				t.Parallel()
+				proxy, namespace := gcpSubject(t, kind)
+				chain, _ := gcpRenew(namespace)
+				gcpApply(namespace, "SSLCertificate", "own", gcpKeyPairRefs)
+				gcpApply(namespace, "SSLCertificate", "late", strings.ReplaceAll(gcpKeyPairRefs, "name: tls", "name: late"))
+				gcpApply(namespace, "SSLCertificate", "retired", strings.ReplaceAll(gcpKeyPairRefs, "name: tls", "name: retired"))
+				const keyPair = "{apiVersion: v1, kind: Secret, metadata: {name: %s}, stringData: {tls.crt: ${tlsCert}, tls.key: ${tlsKey}}}"
+				namespace.Apply(fmt.Sprintf(keyPair, "retired"))
+				label := func(suffix, value string) {
+					namespace.Resource(proxy.GVK.GroupVersion().String(), "SSLCertificate", namespace.Name+"-"+suffix).Patch("metadata: {labels: {served: " + value + "}}")
+				}
+				const references = `sslCertificatesRefs: [{name: "${namespace}-own"}, {name: "${namespace}-%s"}]`
+				link := fmt.Sprintf(references, "retired")
+				if by == "selector" {
+					label("own", "here")
+					label("retired", "here")
+					link = "sslCertificatesSelector: {matchLabels: {served: here}}"
+				}
+				serves := func(chain, other string) {
+					t.Helper()
+					proxy.AwaitObject(func(object *fixture.Object) error {
+						if object == nil {
+							return errors.New("the proxy is absent")
+						}
+						links, _ := object.Fields["sslCertificates"].([]any)
+						hasChain := slices.ContainsFunc(links, func(link any) bool { return box.GCP.Object(link.(string))["certificate"] == chain })
+						if len(links) != 2 || !hasChain || !strings.Contains(fmt.Sprint(links), namespace.Name+"-"+other) {
+							return fmt.Errorf("the proxy has %v, want the newest of own, and %s", links, other)
+						}
+						return nil
+					})
+				}
+				proxy.Create(gcpState("{"+base+", "+link+"}", ""))
+				serves(chain, "retired")
+
+				// The late one is to take the place of the retired one, but has no Secret yet.
+				if by == "selector" {
+					label("late", "here")
+					proxy.AwaitUnsynced("Waiting", namespace.Name+"-late")
+					label("retired", "null")
+				} else {
+					proxy.Edit(fmt.Sprintf(references, "late"))
+				}
+				proxy.AwaitUnsynced("Waiting", namespace.Name+"-late")
+				chain, _ = gcpRenew(namespace)
+				serves(chain, "retired")
+				proxy.AwaitUnsynced("Waiting", namespace.Name+"-late")
+
+				namespace.Apply(fmt.Sprintf(keyPair, "late"))
+				serves(chain, "late")
+				proxy.AwaitReady()
+			})
+		}
 	}
 }

@@ -69,12 +69,7 @@ func gcpPaths(text string) []string {
 
 func gcpAwaitFault(t *testing.T, id int) {
 	t.Helper()
-	harness.Eventually(t, func() error {
-		if box.GCP.Fired(id) == 0 {
-			return fmt.Errorf("fault %d has not fired", id)
-		}
-		return nil
-	})
+	awaitFault(t, box.GCP.Control, id)
 }
 
 // gcpKillAt kills the provider once, just before a request takes effect or just after.

@@ -186,21 +186,23 @@ func TestIstioTargetThatServesOnlyV1beta1(t *testing.T) {
 	removeBoth(t, s)
 }
 
-// useOwnCluster prepares the namespace for useOwnConfig, and returns the Secret.
-func useOwnCluster(t *testing.T, namespace harness.Namespace) *harness.Resource {
+// useOwnCluster prepares the namespace for useOwnConfig.
+func useOwnCluster(t *testing.T, namespace harness.Namespace) {
 	t.Helper()
 	a := accessTo(t, "DestinationRule")
 	a.applyConfig(namespace)
-	return applyCredential(namespace, "value", a.credential)
+	applyCredential(namespace, "value", a.credential)
 }
 
 func TestIstioDeletionWaitsForItsCredentials(t *testing.T) {
 	t.Parallel()
 	kept, namespace := newSubject(t, "ServiceEntry")
-	deleted, secret := namespace.Subject(kept.Fixture), useOwnCluster(t, namespace)
-	kept.Establish(kept.Fixture.Minimal, useOwnConfig)
-	deleted.Establish(deleted.Fixture.Minimal, useOwnConfig)
-	secret.Delete()
+	deleted, a := namespace.Subject(kept.Fixture), accessTo(t, "DestinationRule")
+	// The Secret of a namespaced config would outlive its deletion.
+	confine(a, namespace)
+	kept.Establish(kept.Fixture.Minimal, useClusterConfig)
+	deleted.Establish(deleted.Fixture.Minimal, useClusterConfig)
+	namespace.Resource("v1", "Secret", "credentials").Delete()
 	for _, s := range []*harness.Subject{kept, deleted} {
 		s.AwaitUnsynced("Secret", "credentials")
 		s.Delete()
@@ -212,7 +214,7 @@ func TestIstioDeletionWaitsForItsCredentials(t *testing.T) {
 
 	deleted.AwaitUnsynced("Secret", "credentials")
 	deleted.Holds(deleted.Fixture.Minimal.Remote)
-	useOwnCluster(t, namespace)
+	applyCredential(namespace, "value", a.credential)
 	deleted.AwaitGone()
 	if deleted.Object() != nil {
 		t.Error("the object outlived its resource")
@@ -262,15 +264,13 @@ func TestIstioClusterWithoutTheNamespaceCountsAsDeleted(t *testing.T) {
 	s.Remove()
 }
 
-func TestIstioObjectGoesWithItsNamespaceAfterItsUsage(t *testing.T) {
+func TestIstioObjectGoesWithItsResourcesNamespace(t *testing.T) {
 	t.Parallel()
 	s, namespace := newSubject(t, "DestinationRule")
 	s.Establish(s.Fixture.Minimal)
 	harness.Must(t, box.Control.Delete(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace.Name}}))
 
-	// The namespace controller would get to these in an order of its own, and seconds later.
-	usage := &unstructured.Unstructured{Object: fixture.Parse("{apiVersion: traffic.m.crossplane.io/v1alpha1, kind: ProviderConfigUsage}")}
-	harness.Must(t, box.Control.DeleteAllOf(t.Context(), usage, client.InNamespace(namespace.Name)))
+	// The namespace controller would get to it seconds later.
 	resource := s.Fixture.Manifest(box, s.Ref, s.Fixture.Minimal)
 	harness.Must(t, client.IgnoreNotFound(box.Control.Delete(t.Context(), resource)))
 	s.AwaitGone()

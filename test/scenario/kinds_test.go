@@ -33,6 +33,7 @@ func scenariosOf(f fixture.Fixture) map[string]scenario {
 	scenarios := map[string]scenario{
 		"minimal":       createAndDelete(f.Minimal),
 		"full":          createAndDelete(f.Full),
+		"create-only":   landsWholeWithoutUpdate,
 		"drift-deleted": deletedObjectReturns,
 		"name-taken":    takenNameIsLeftAlone,
 		"observe":       observeOnly(f.Minimal),
@@ -99,6 +100,15 @@ func createAndDelete(state fixture.State) scenario {
 		s.Settled()
 		removeBoth(t, s)
 	}
+}
+
+// landsWholeWithoutUpdate looks at the object as soon as Ready is true, as a dependent would.
+func landsWholeWithoutUpdate(t *testing.T, s *harness.Subject) {
+	s.Create(s.Fixture.Full, withoutUpdate)
+	s.AwaitCondition("Ready", metav1.ConditionTrue)
+	s.Holds(s.Fixture.Full.Remote)
+	s.AwaitReady()
+	removeBoth(t, s)
 }
 
 func changeInPlace(changes []fixture.Change) scenario {

@@ -9,6 +9,8 @@
 package scenario
 
 import (
+	"context"
+	"sync"
 	"testing"
 
 	"github.com/provider-traffic/provider-traffic/internal/sandbox"
@@ -27,4 +29,22 @@ func newSubject(t *testing.T, kind string) (*harness.Subject, harness.Namespace)
 	f, namespace := fixture.Of(kind), harness.NewNamespace(t, box)
 	namespace.Prepare(f)
 	return namespace.Subject(f), namespace
+}
+
+// stopProvider stops the shared provider until the test ends or calls start.
+func stopProvider(t *testing.T) (start func()) {
+	t.Helper()
+	harness.Must(t, box.Providers[0].Stop())
+	start = sync.OnceFunc(func() { harness.Must(t, box.Providers[0].Start(context.Background())) })
+	t.Cleanup(start)
+	return start
+}
+
+// startReplica runs another provider until the test ends.
+func startReplica(t *testing.T, args ...string) *sandbox.Provider {
+	t.Helper()
+	p, err := box.StartProvider(t.Context(), args...)
+	harness.Must(t, err)
+	t.Cleanup(func() { harness.Must(t, p.Stop()) })
+	return p
 }

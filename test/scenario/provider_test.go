@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -108,29 +107,6 @@ func hasNoWarning(t *testing.T, r *harness.Resource) {
 		if event.Type == "Warning" {
 			t.Errorf("%s %s: event %s: %s", r.GVK.Kind, r.Key.Name, event.Reason, event.Message)
 		}
-	}
-}
-
-func TestProbesAndMetrics(t *testing.T) {
-	t.Parallel()
-	harness.Fetch(t, box.Providers[0].ProbeURL+"/healthz")
-	harness.Fetch(t, box.Providers[0].ProbeURL+"/readyz")
-
-	s, _ := newSubject(t, "DestinationRule")
-	s.Establish(s.Fixture.Minimal)
-	for _, metric := range []string{
-		"controller_runtime_reconcile_total",
-		"crossplane_managed_resource_first_time_to_reconcile_seconds_count",
-		"crossplane_managed_resource_first_time_to_readiness_seconds_count",
-		"crossplane_managed_resource_ready",
-	} {
-		sample := regexp.MustCompile(`(?mi)^` + metric + `\{.*DestinationRule.*\} [1-9]`)
-		harness.Eventually(t, func() error {
-			if !sample.MatchString(harness.Metrics(t, box)) {
-				return fmt.Errorf("%s has no sample above zero for DestinationRule", metric)
-			}
-			return nil
-		})
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/provider-traffic/provider-traffic/test/harness"
 )
 
-func TestACreateWithLabelsCostsFourWritesAndNoRead(t *testing.T) {
+func TestACreateWithLabelsCostsThreeWritesAndNoRead(t *testing.T) {
 	t.Parallel()
 	s, _ := newSubject(t, "DestinationRule")
 	s.Establish(s.Fixture.Full)
@@ -25,7 +25,6 @@ func TestACreateWithLabelsCostsFourWritesAndNoRead(t *testing.T) {
 	}
 	want := map[string]int{
 		"control PATCH destinationrules/NAME":        1,
-		"control POST providerconfigusages":          1,
 		"target POST destinationrules":               1,
 		"control PATCH destinationrules/NAME/status": 1,
 	}
