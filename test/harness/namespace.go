@@ -28,9 +28,16 @@ type Namespace struct {
 // NewNamespace creates a namespace, and returns its control-plane side.
 func NewNamespace(t testing.TB, s *sandbox.Sandbox) Namespace {
 	t.Helper()
-	n := Namespace{Name: fixture.NewName(), t: t, sandbox: s, cluster: s.Control}
+	return NamedNamespace(t, s, fixture.NewName())
+}
+
+// NamedNamespace is NewNamespace for data that holds the name. The namespace
+// may be left from an earlier run of the same test.
+func NamedNamespace(t testing.TB, s *sandbox.Sandbox, name string) Namespace {
+	t.Helper()
+	n := Namespace{Name: name, t: t, sandbox: s, cluster: s.Control}
 	for _, cluster := range []*sandbox.Cluster{s.Control, s.Target} {
-		Must(t, cluster.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: n.Name}}))
+		Must(t, client.IgnoreAlreadyExists(cluster.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: n.Name}})))
 	}
 	return n
 }
