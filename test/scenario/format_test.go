@@ -197,7 +197,8 @@ func (l *formatLoader) createObject(s *harness.Subject, ref fixture.Ref, body fi
 
 // backendWrites lists the provider's writes since a time, with names in place of 1&1's ids.
 func (l *formatLoader) backendWrites(since time.Time) (writes []string) {
-	mentions, idsAndNames := []string{format1}, []string{"/compute/v1", "", "/projects/" + sandbox.Project, "", "/global", ""}
+	const project = gcp.BasePath + "/projects/" + sandbox.Project
+	mentions, idsAndNames := []string{format1}, []string{project + "/global", "", project, ""}
 	for name, object := range l.objects {
 		mentions, idsAndNames = append(mentions, object.ID), append(idsAndNames, object.ID, name)
 	}
