@@ -31,7 +31,7 @@ func TestAnAdopterKeepsItsObjectAcrossARestart(t *testing.T) {
 		f := fixture.Of(kind)
 		f.Minimal = state
 		for _, whileStopped := range []bool{false, true} {
-			// A new process meets resources in the order of their names.
+			// Which of the two a new process meets first must not matter.
 			for _, formerFirst := range []bool{false, true} {
 				h := &handover{former: namespace.Subject(f), adopter: namespace.Subject(f), whileStopped: whileStopped}
 				if (h.former.Ref.Name < h.adopter.Ref.Name) != formerFirst {
