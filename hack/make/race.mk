@@ -1,5 +1,5 @@
 # Every kind, then references, rotation, ownership and configs.
-race_kinds = ^TestKinds$$/././^(full|changes|drift-edited|drift-deleted|adopt|name-taken|fixed-allow)$$
+race_kinds = ^TestKinds$$/././^(full|changes|drift-edited|drift-deleted|adopt|name-taken|immutable-allow)$$
 race_references = GCPPath|GCPSelector|GCPEndpointWaits|RancherProviderInUse
 race_rotation = Rotat
 race_ownership = ASecondResource|TheSameManifest|ARestoredResource|AnObjectThatSomeoneElse

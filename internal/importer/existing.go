@@ -24,17 +24,17 @@ type existing struct {
 
 // recognise finds the objects that have a resource already, so that their manifests apply to it.
 func (b *Batch) recognise(ctx context.Context, search Search, options Options) {
-	type shelf struct {
+	type listingKey struct {
 		kind      *catalog.Kind
 		namespace string
 	}
-	shelves := map[shelf]map[[2]string]*existing{}
+	listings := map[listingKey]map[[2]string]*existing{}
 	for _, o := range b.Objects {
-		at := shelf{o.Kind, cmp.Or(options.Namespace, o.Namespace, o.Location)}
-		if shelves[at] == nil {
-			shelves[at] = byObject(o.Kind, search.Resources(ctx, at.kind, at.namespace), cmp.Or(options.Config, defaultConfig))
+		at := listingKey{o.Kind, cmp.Or(options.Namespace, o.Namespace, o.Location)}
+		if listings[at] == nil {
+			listings[at] = byObject(o.Kind, search.Resources(ctx, at.kind, at.namespace), cmp.Or(options.Config, defaultConfig))
 		}
-		if o.existing = shelves[at][[2]string{o.Location, o.ExternalName}]; o.existing != nil {
+		if o.existing = listings[at][[2]string{o.Location, o.ExternalName}]; o.existing != nil {
 			o.Name = o.existing.name
 		}
 	}

@@ -201,7 +201,7 @@ func TestWatchFollowsItsCursor(t *testing.T) {
 		`{"type": "ADDED", "obj`: func(err error) bool { return err != nil },
 	} {
 		var seen []string
-		cursor, err := connect(t, answer(http.StatusOK, events+ending)).(driver.Watcher[kube.Object]).Watch(t.Context(), "shop", "1",
+		cursor, err := connect(t, answer(http.StatusOK, events+ending)).Capabilities().Watch(t.Context(), "shop", "1",
 			func(object *kube.Object, deleted bool) { seen = append(seen, fmt.Sprint(object.Name, " ", deleted)) })
 		if cursor != "4" || !check(err) || !cmp.Equal(seen, []string{"a false", "a true"}) {
 			t.Errorf("ending in %q gave %q, %v, %q", ending, cursor, err, seen)

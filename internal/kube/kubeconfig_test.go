@@ -110,7 +110,7 @@ func TestEachTokenIsSentAndNeverQuoted(t *testing.T) {
 			t.Errorf("%s: got %v, want a refusal without the token", name, err)
 		}
 	}
-	if got := open(t, echo).(driver.Confider).SecretValues(); !slices.Contains(got, token) {
+	if got := open(t, echo).SecretValues(); !slices.Contains(got, token) {
 		t.Errorf("the confidential values %q lack the token", got)
 	}
 }

@@ -83,8 +83,8 @@ func foresee(cmd *cobra.Command, args []string, streams Streams, input *files, c
 	if err != nil {
 		return nil, err
 	}
-	world := preview.NewWorld(reader)
-	inspector, err := credentials.inspector(world, streams.In)
+	controlPlane := preview.NewControlPlane(reader)
+	inspector, err := credentials.inspector(controlPlane, streams.In)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func foresee(cmd *cobra.Command, args []string, streams Streams, input *files, c
 	progress := newProgress(streams.Err)
 	defer progress.clear()
 	progress.showf("Reading the control plane")
-	notes, err := world.Apply(cmd.Context(), manifests, namespace, credentials.cluster.givenNamespace() != "")
+	notes, err := controlPlane.Apply(cmd.Context(), manifests, namespace, credentials.cluster.givenNamespace() != "")
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func foresee(cmd *cobra.Command, args []string, streams Streams, input *files, c
 	}
 	progress.showf("Listing the backends")
 	var compared atomic.Int64
-	changes := world.Changes(cmd.Context(), inspector, func() { progress.showf("Compared %s", count(int(compared.Add(1)), "resource")) })
+	changes := controlPlane.Changes(cmd.Context(), inspector, func() { progress.showf("Compared %s", count(int(compared.Add(1)), "resource")) })
 	for i := range changes {
 		changes[i].Reason = withAdvice(changes[i].Reason)
 	}

@@ -55,8 +55,8 @@ target cluster, unless --target-namespace or -A says otherwise.`,
 		if err != nil {
 			return err
 		}
-		world := preview.NewWorld(reader)
-		inspector, err := credentials.inspector(world, streams.In)
+		controlPlane := preview.NewControlPlane(reader)
+		inspector, err := credentials.inspector(controlPlane, streams.In)
 		if err != nil {
 			return err
 		}
@@ -65,7 +65,7 @@ target cluster, unless --target-namespace or -A says otherwise.`,
 		progress := newProgress(streams.Err)
 		progress.showf("Listing the backends")
 		var listed atomic.Int64
-		search.Namespace, search.Resources = namespace, world.Resources
+		search.Namespace, search.Resources = namespace, controlPlane.Resources
 		search.Listed = func() { progress.showf("Listed %s", count(int(listed.Add(1)), "kind")) }
 		batch, resources, err := importer.FromBackends(cmd.Context(), inspector, search, options)
 		if progress.clear(); err != nil {

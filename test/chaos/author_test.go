@@ -142,9 +142,9 @@ func (a author) disturbed(l *life) {
 // replaced changes a field that takes a new object.
 func (a author) replaced(l *life) {
 	a.create(l, l.fixture.Minimal, "spec: {replacePolicy: Allow}")
-	if l.fixture.Fixed != nil {
+	if l.fixture.Immutable != nil {
 		l.pattern = fixture.Document{}
-		a.edit(l, "replace", *l.fixture.Fixed)
+		a.edit(l, "replace", *l.fixture.Immutable)
 	}
 }
 

@@ -300,7 +300,7 @@ func TestGCPClientFollowsTheRecordedExchanges(t *testing.T) {
 				switch {
 				case collection == "operations":
 					tape.answer(e.status, e.reply)
-					done, err := tape.session.(driver.Operator).Poll(t.Context(), "projectid", "operationid")
+					done, err := backend.HealthCheck.Client(tape.session).Capabilities().Poll(t.Context(), "projectid", "operationid")
 					if err != nil || done != (e.reply["status"] == "DONE") {
 						t.Errorf("an operation that is %s gave %t, %v", e.reply["status"], done, err)
 					}

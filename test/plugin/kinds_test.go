@@ -110,8 +110,8 @@ func (tr trial) editAtRandom() {
 // edit applies some of the fixture's changes, or alters single values blindly. The result need not be valid.
 func (tr trial) edit(random *rand.Rand, manifest fixture.Document) fixture.Document {
 	changes := slices.Concat(tr.Fixture.Changes, tr.Fixture.Removals)
-	if fixed := tr.Fixture.Fixed; fixed != nil {
-		changes = append(changes, *fixed)
+	if immutable := tr.Fixture.Immutable; immutable != nil {
+		changes = append(changes, *immutable)
 	}
 	manifest = fixture.Merge(manifest, fixture.Document{"spec": fixture.Document{"replacePolicy": []string{"Never", "Allow"}[random.IntN(2)]}})
 	for range 1 + random.IntN(2) {

@@ -96,6 +96,23 @@ func TestGCPProtectionsThatWeWroteLeaveWithTheSpec(t *testing.T) {
 	}
 }
 
+func TestGCPProtectionsOfOthersHoldUpAReplacement(t *testing.T) {
+	t.Parallel()
+	s, _ := newSubject(t, "TargetSSLProxy")
+	original := s.Establish(s.Fixture.Minimal, mayReplace)
+	s.Disturb("sslPolicy: global/sslPolicies/theirs")
+	s.AwaitMatch(`status: {atProvider: {sslPolicy: "~/theirs$"}}`)
+
+	s.Edit(s.Expand(s.Fixture.Immutable.Patch))
+	s.AwaitUnsynced("ReplacementRequired", "forProvider.sslPolicy")
+	isSame(t, original, s.AwaitRemote(`sslPolicy: "~/theirs$"`))
+
+	s.Edit("sslPolicy: theirs")
+	s.AwaitRemote(s.Fixture.Immutable.Remote)
+	s.AwaitReady()
+	s.Holds(`sslPolicy: "~/theirs$"`)
+}
+
 func TestGCPProtectionsOfOthersNeedNotBeShared(t *testing.T) {
 	t.Parallel()
 	s, namespace := gcpSubject(t, "BackendService")

@@ -47,9 +47,9 @@ func scenariosOf(f fixture.Fixture) map[string]scenario {
 	if len(f.Removals) > 0 {
 		scenarios["removals"] = changeInPlace(f.Removals)
 	}
-	if f.Fixed != nil {
-		scenarios["fixed-never"] = fixedFieldIsRefused
-		scenarios["fixed-allow"] = fixedFieldReplaces
+	if f.Immutable != nil {
+		scenarios["immutable-never"] = immutableFieldIsRefused
+		scenarios["immutable-allow"] = immutableFieldReplaces
 	}
 	for name, drift := range map[string]*fixture.Drift{"edited": f.Edit, "added": f.Addition} {
 		if drift != nil {
@@ -128,19 +128,19 @@ func changeInPlace(changes []fixture.Change) scenario {
 	}
 }
 
-func fixedFieldIsRefused(t *testing.T, s *harness.Subject) {
+func immutableFieldIsRefused(t *testing.T, s *harness.Subject) {
 	original := s.Establish(s.Fixture.Minimal)
-	s.Edit(s.Expand(s.Fixture.Fixed.Patch))
-	s.AwaitUnsynced(s.Fixture.Fixed.Field, "replacePolicy")
+	s.Edit(s.Expand(s.Fixture.Immutable.Patch))
+	s.AwaitUnsynced(s.Fixture.Immutable.Field, "replacePolicy")
 	s.Settled()
 	isUntouched(t, original, s.Object())
 	removeBoth(t, s)
 }
 
-func fixedFieldReplaces(t *testing.T, s *harness.Subject) {
+func immutableFieldReplaces(t *testing.T, s *harness.Subject) {
 	original := s.Establish(s.Fixture.Minimal, mayReplace)
-	s.Edit(s.Expand(s.Fixture.Fixed.Patch))
-	if s.AwaitRemote(s.Fixture.Fixed.Remote).ID == original.ID {
+	s.Edit(s.Expand(s.Fixture.Immutable.Patch))
+	if s.AwaitRemote(s.Fixture.Immutable.Remote).ID == original.ID {
 		t.Error("the object was not replaced")
 	}
 	s.AwaitReady()

@@ -96,7 +96,7 @@ func TestAConditionThatIsNotTrueHasASeries(t *testing.T) {
 
 		s.Patch(annotate("crossplane.io/paused", "true"))
 		s.AwaitUnsynced("Paused")
-		expect("Synced")
+		expect() // A pause is meant, so it raises no alert.
 
 		harness.Must(t, s.Remote.Delete(t.Context(), s.Ref))
 		s.Patch("{metadata: {annotations: {crossplane.io/paused: null}}, " + onlyObserve + "}")

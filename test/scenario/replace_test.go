@@ -70,7 +70,7 @@ func TestNothingIsDeletedForASuccessorWhoseLinkIsNoLongerShared(t *testing.T) {
 			witness := namespace.Subject(s.Fixture)
 			witness.Create(s.Fixture.Minimal, useClusterConfig, linkTo(test.now))
 			witness.AwaitReady()
-			keepsItsObject(t, s, s.Fixture.Fixed.Patch, test.was, "sharedObjects")
+			keepsItsObject(t, s, s.Fixture.Immutable.Patch, test.was, "sharedObjects")
 		})
 	}
 }

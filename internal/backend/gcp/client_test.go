@@ -48,7 +48,7 @@ func TestEachFieldTakesItsCall(t *testing.T) {
 			t.Parallel()
 			c := newCloud(t)
 			must(t, c.apply(test.kind, "subject", test.spec))
-			must(t, driverOf(test.kind).converge(c, "subject", fixture.Merge(fixture.Parse(test.spec), fixture.Parse(test.patch))))
+			must(t, testerOf(test.kind).converge(c, "subject", fixture.Merge(fixture.Parse(test.spec), fixture.Parse(test.patch))))
 			if diff := cmp.Diff(append([]string{"POST"}, test.calls...), c.calls("subject")); diff != "" {
 				t.Error(diff)
 			}
@@ -61,8 +61,8 @@ func TestChangesThatDependOnTheirValuesAreFixed(t *testing.T) {
 	c := newCloud(t)
 	must(t, c.apply("GlobalForwardingRule", "subject", aRule))
 	for _, patch := range []string{"target: global/targetHttpsProxies/other", "loadBalancingScheme: INTERNAL_SELF_MANAGED", "ipVersion: IPV6", "ipAddress: 203.0.113.9"} {
-		if err := driverOf("GlobalForwardingRule").converge(c, "subject", fixture.Merge(fixture.Parse(aRule), fixture.Parse(patch))); !errors.Is(err, errFixed) {
-			t.Errorf("%s gave %v, want it to be fixed", patch, err)
+		if err := testerOf("GlobalForwardingRule").converge(c, "subject", fixture.Merge(fixture.Parse(aRule), fixture.Parse(patch))); !errors.Is(err, errImmutable) {
+			t.Errorf("%s gave %v, want it to be immutable", patch, err)
 		}
 	}
 }
@@ -160,7 +160,7 @@ func TestAMissingProjectIsNotAbsence(t *testing.T) {
 	if result, err := client.Delete(t.Context(), key, nil); err == nil || result.Gone {
 		t.Errorf("Delete gave %+v, %v, want an error", result, err)
 	}
-	if done, err := client.(driver.Operator).Poll(t.Context(), key.Location, "operation-1"); done || err == nil {
+	if done, err := client.Capabilities().Poll(t.Context(), key.Location, "operation-1"); done || err == nil {
 		t.Errorf("Poll gave %t, %v, want an error", done, err)
 	}
 }
@@ -221,7 +221,7 @@ func TestReferents(t *testing.T) {
 		must(t, document.Into(fixture.Parse(aRule), &spec))
 		spec.IPAddress = new(ipAddress)
 		must(t, client.Normalize(t.Context(), keyOf("shop"), &spec, nil, nil))
-		referents, err := client.(driver.Pointer[rule]).Referents(t.Context(), keyOf("shop"), &spec)
+		referents, err := client.Capabilities().Referents(t.Context(), keyOf("shop"), &spec)
 		must(t, err)
 		got := map[string]driver.Mark{}
 		for _, referent := range referents {

@@ -27,6 +27,8 @@ type kind[P, O any] struct {
 	// Traits get their common fields from define.
 	driver.Traits
 
+	// definition is what define makes of the kind.
+	definition *driver.Definition[P, O, Object]
 	// secrets is driver.Definition's Secrets.
 	secrets func(*P) []driver.SecretField
 
@@ -93,6 +95,7 @@ func define[P, O any, PO observation[O]](newResource func() traffic.ManagedOf[P,
 		}
 		return c
 	}
+	k.definition = d
 	added := driver.NewKind(d)
 	registered[added.Kind], markedCollections[k.Collection] = k, true
 	Kinds = append(Kinds, added)

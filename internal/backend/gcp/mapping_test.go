@@ -19,31 +19,28 @@ import (
 	"github.com/provider-traffic/provider-traffic/test/fixture"
 )
 
-// driverOf returns the driver of a kind, whose types only its own methods know.
-func driverOf(name string) driver { return registered[name].(driver) }
+// testerOf returns the tester of a kind, whose types only its own methods know.
+func testerOf(name string) kindTester { return registered[name].(kindTester) }
 
-func (k *kind[P, O]) converge(c *cloud, name string, spec document.Object) error { //nolint:unused // It is called through driver.
-	return converge(&k.Definition, c, name, spec)
+func (k *kind[P, O]) converge(c *cloud, name string, spec document.Object) error { //nolint:unused // It is called through kindTester.
+	return converge(k.definition, c, name, spec)
 }
 
-func (k *kind[P, O]) properties(t *testing.T) { checkMapping(t, &k.Definition) } //nolint:unused // It is called through driver.
+func (k *kind[P, O]) properties(t *testing.T) { checkMapping(t, k.definition) } //nolint:unused // It is called through kindTester.
 
 func TestMapping(t *testing.T) {
 	t.Parallel()
 	for _, kind := range Kinds {
-		name := kind.GroupVersionKind().Kind
+		name := kind.Kind
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			driverOf(name).properties(t)
+			testerOf(name).properties(t)
 		})
 	}
 }
 
 // plain reaches the client inside one that extends it.
 func (c *client[P, O]) plain() *client[P, O] { return c } //nolint:unused // checkMapping calls it through a generic interface.
-
-// notInBody lists the fields that a body leaves to other calls.
-var notInBody = []string{"labels", "endpoint", "securityPolicy", "edgeSecurityPolicy"}
 
 func checkMapping[P, O any](t *testing.T, d *driver.Definition[P, O, Object]) {
 	const seeds = 60
@@ -61,7 +58,7 @@ func checkMapping[P, O any](t *testing.T, d *driver.Definition[P, O, Object]) {
 		}
 		must(t, c.Normalize(t.Context(), r.Key, r.Want, r.Have, r.Secrets))
 		if live != nil {
-			r.Changed = differences(t, r.Want, r.Have).Without(notInBody...)
+			r.Changed = differences(t, r.Want, r.Have).Without(d.SetAfterCreate...)
 		}
 		return r
 	}
@@ -75,7 +72,7 @@ func checkMapping[P, O any](t *testing.T, d *driver.Definition[P, O, Object]) {
 
 		body, err := c.insertBody(request)
 		must(t, err)
-		fitsGoogleType(t, body, fixture.Of(d.GroupVersionKind().Kind).GoogleType)
+		fitsGoogleType(t, body, fixture.Of(driver.NewKind(d).Kind).GoogleType)
 		body["newerThanUs"] = "kept"
 		if body["IPAddress"] == nil && body["ipVersion"] == "IPV6" {
 			body["IPAddress"] = "2001:db8::7"

@@ -11,7 +11,7 @@ import (
 	"github.com/provider-traffic/provider-traffic/internal/driver"
 )
 
-// markLabels carry the mark of an adopted object whose description is fixed.
+// markLabels carry the mark of an adopted object whose description is immutable.
 var markLabels = [3]string{"traffic-owner-namespace", "traffic-owner-name", "traffic-owner-token"}
 
 // cutMark removes the mark from an object and returns it. Labels outrank the

@@ -46,7 +46,7 @@ func (c *cloud) liveThrough(f fixture.Fixture, checkPatterns bool) {
 	c.prepare(f.Expand(c.box, ref, f.Prerequisites))
 	parse := func(text string) document.Object { return fixture.Parse(f.Expand(c.box, ref, text)) }
 	apply := func(spec document.Object) error {
-		return driverOf(f.Kind).converge(c, ref.Name, withLinks(spec).(document.Object))
+		return testerOf(f.Kind).converge(c, ref.Name, withLinks(spec).(document.Object))
 	}
 	reach := func(step string, spec document.Object, pattern string) {
 		if err := apply(spec); err != nil {
@@ -83,8 +83,8 @@ func (c *cloud) liveThrough(f fixture.Fixture, checkPatterns bool) {
 		}
 	}
 	if f.Immutable != nil {
-		if err := apply(fixture.Merge(minimal, parse(f.Immutable.Patch))); !errors.Is(err, errFixed) {
-			t.Errorf("changing %s gave %v, want it to be fixed", f.Immutable.Field, err)
+		if err := apply(fixture.Merge(minimal, parse(f.Immutable.Patch))); !errors.Is(err, errImmutable) {
+			t.Errorf("changing %s gave %v, want it to be immutable", f.Immutable.Field, err)
 		}
 	}
 }
@@ -98,7 +98,7 @@ func (c *cloud) prepare(manifests string) {
 			c.secrets[traffic.SecretKeyReference{Name: object.GetName(), Key: key}] = value.(string)
 		}
 		if spec, ok := object.Object["spec"].(document.Object); ok {
-			must(c.t, driverOf(object.GetKind()).converge(c, object.GetName(), spec["forProvider"].(document.Object)))
+			must(c.t, testerOf(object.GetKind()).converge(c, object.GetName(), spec["forProvider"].(document.Object)))
 		}
 	}
 }

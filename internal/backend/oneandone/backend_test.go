@@ -48,13 +48,13 @@ func (a *account) serve() (connect func(t *testing.T, perMinute int) *client) {
 	a.t.Cleanup(server.Close)
 	key := rand.Text()
 	return func(t *testing.T, perMinute int) *client {
-		session, err := open(t.Context(), driver.Settings{
+		opened, err := open(t.Context(), driver.Settings{
 			Section: driver.Section{Endpoint: server.URL},
 			Secret:  testToken,
 			Network: rest.Network{Account: key, RequestsPerMinute: perMinute},
 		})
 		must(t, err)
-		return newClient(session.(*rest.API))
+		return newClient(opened.(session).API)
 	}
 }
 

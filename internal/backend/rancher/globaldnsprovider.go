@@ -125,9 +125,9 @@ func providerSecrets(p *providerParameters) []driver.SecretField {
 func (providerClient) Describe(w *provider) (driver.Remote[providerParameters, providerObservation], error) {
 	p := providerParameters{RootDomain: w.RootDomain, Metadata: w.metadata()}
 	o := providerObservation{Record: w.Record, RootDomain: w.RootDomain, Metadata: w.metadata()}
-	digests, confidential := map[string]string{}, []string(nil)
+	digests, secretValues := map[string]string{}, []string(nil)
 	reveal := func(id, accessKey string) {
-		digests[id], confidential = driver.Digest(accessKey), append(confidential, accessKey)
+		digests[id], secretValues = driver.Digest(accessKey), append(secretValues, accessKey)
 	}
 	// Of several blocks, Rancher uses the one that comes last here.
 	if b := w.AliDNS; b != nil {
@@ -149,7 +149,7 @@ func (providerClient) Describe(w *provider) (driver.Remote[providerParameters, p
 		reveal(route53AccessKey, b.AccessKey)
 	}
 	remote, err := describe(&w.object, p, o)
-	remote.SecretDigests, remote.SecretValues = digests, confidential
+	remote.SecretDigests, remote.SecretValues = digests, secretValues
 	remote.Note = "the provider is stored; Rancher does not check its keys"
 	return remote, err
 }

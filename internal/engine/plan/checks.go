@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
-	"github.com/provider-traffic/provider-traffic/internal/document"
 	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
@@ -74,60 +73,10 @@ func FirstFew(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-// A LinkValue is one value of a field in driver.Traits.Links.
-type LinkValue struct{ Field, Value string }
-
-// LinksOnlyIn lists the links that some parameters have and others, which may be nil, lack.
-func LinksOnlyIn(kind *driver.Kind, these, others *driver.Parameters) (links []LinkValue) {
-	if len(kind.Links) == 0 || these == nil {
-		return nil
-	}
-	seen := map[string]bool{}
-	if others != nil {
-		eachLink(kind, others.Fields, func(link LinkValue) { seen[link.Value] = true })
-	}
-	eachLink(kind, these.Fields, func(link LinkValue) {
-		if !seen[link.Value] {
-			links, seen[link.Value] = append(links, link), true
-		}
-	})
-	slices.SortFunc(links, func(a, b LinkValue) int { return strings.Compare(a.Value, b.Value) })
-	return links
-}
-
-func eachLink(kind *driver.Kind, object document.Object, visit func(LinkValue)) {
-	for field, value := range object {
-		if _, isLink := kind.Links[field]; isLink {
-			for _, text := range document.Items[string](value) {
-				visit(LinkValue{Field: field, Value: text})
-			}
-		}
-		for _, child := range document.Items[document.Object](value) {
-			eachLink(kind, child, visit)
-		}
-	}
-}
-
-// CheckPending lets a write go ahead while a member of a list is not Ready, unless it
-// drops a link that this member may be meant to take over from. A link that the same
-// resource has renewed is not dropped.
+// CheckPending makes a replacement wait for all its links, as a first create does.
 func CheckPending(in *Input, p *Plan) error {
-	d := in.Desired
-	if d.Pending == nil {
-		return nil
-	}
 	if p.Action == ActionReplace {
-		return d.Pending
-	}
-	for _, dropped := range LinksOnlyIn(in.Kind, p.Have, p.Want) {
-		renewed := slices.ContainsFunc(in.Record.References, func(was traffic.ResolvedReference) bool {
-			return was.Value == dropped.Value && slices.ContainsFunc(d.References, func(is traffic.ResolvedReference) bool {
-				return is.Kind == was.Kind && is.Name == was.Name
-			})
-		})
-		if in.Kind.Links[dropped.Field].Many && !renewed {
-			return d.Pending
-		}
+		return in.Desired.Pending
 	}
 	return nil
 }

@@ -70,13 +70,16 @@ func compareFields(in *Input, c *Comparison, ignored []document.Pattern) error {
 	want, leaving := withShared(in, c.Want.Fields, c.Have.Fields)
 	have := c.Have.Fields
 	c.written = append(c.written, leaving...) // They stay on record until they are gone.
+	if in.Desired.Pending != nil {
+		want = keepLinks(in, want, have)
+	}
 	if len(ignored) > 0 {
 		want, have = runtime.DeepCopyJSON(want), runtime.DeepCopyJSON(have)
 		for _, pattern := range ignored {
 			pattern.Cede(want, have, in.Kind.ItemKeys)
 		}
 	}
-	if len(ignored) > 0 || len(in.Kind.Shared) > 0 {
+	if len(ignored) > 0 || len(in.Kind.Shared) > 0 || in.Desired.Pending != nil {
 		c.Want = &driver.Parameters{Fields: want}
 	}
 	want, have = in.compared(want), in.compared(have)

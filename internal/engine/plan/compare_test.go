@@ -27,7 +27,7 @@ func (literalClient) Settle(context.Context, Key, *rule, *rule, Secrets) error {
 
 func newRuleSubject() *ruleSubject {
 	return &ruleSubject{
-		Definition: &Definition[rule, ruleStatus, rule]{LocationPath: "metadata.namespace", Shared: []string{"metadata.labels.*"}, Fixed: []string{"exportTo"}},
+		Definition: &Definition[rule, ruleStatus, rule]{LocationPath: "metadata.namespace", Shared: []string{"metadata.labels.*"}, Immutable: []string{"exportTo"}},
 		resource:   istio.NewDestinationRule(), client: literalClient{}, policy: policy{create: true, update: true, delete: true},
 	}
 }

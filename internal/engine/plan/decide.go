@@ -49,7 +49,7 @@ func Decide(in *Input, o *Object) Plan {
 	p.History.endBusy()
 	if p.Action == ActionNothing {
 		p.History.writes.upToDate = true
-		p.Record.Restored = p.Record.Restored && p.Differs()
+		p.Record.Restored = p.Record.Restored && (p.Differs() || in.Desired.Pending != nil)
 		return p.Blocked(in.Desired.Pending)
 	}
 	return holdBack(in, p, func() string { return contested(&p) })
@@ -99,9 +99,7 @@ func (in *Input) needsMark(p *Plan) bool { return p.Ownership == Adoptable && !i
 // recordPresence notes what an object that the resource may see tells us.
 func recordPresence(in *Input, p *Plan, unfinished bool) {
 	d, r, object := in.Desired, &p.Record, p.Observed
-	if r.References = d.References; p.Differs() {
-		r.References = addReferences(in.Record.References, d.References) // The object may still hold the old links.
-	}
+	r.References = linkedReferences(in, p)
 	if !object.Busy {
 		r.reached(d.Credentials)
 	}

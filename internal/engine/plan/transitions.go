@@ -105,13 +105,3 @@ func unknownCreate(since time.Time) *traffic.Operation {
 
 // stamp identifies a secret that was sent, without giving it away.
 func (r *Record) stamp(value string) string { return driver.Digest(r.Mark + "\x00" + value)[:32] }
-
-func addReferences(to, references []traffic.ResolvedReference) []traffic.ResolvedReference {
-	to = slices.Clip(to)
-	for _, reference := range references {
-		if !slices.Contains(to, reference) {
-			to = append(to, reference)
-		}
-	}
-	return to
-}

@@ -30,15 +30,15 @@ type applied struct {
 	resource traffic.Managed
 }
 
-// Apply changes the world as kubectl apply would, and returns notes on what it
+// Apply changes the control plane as kubectl apply would, and returns notes on what it
 // passed over. Namespace is for manifests without one; if enforced, they may name no other.
-func (w *World) Apply(ctx context.Context, manifests []source.Manifest, namespace string, enforced bool) (notes []string, err error) {
+func (p *ControlPlane) Apply(ctx context.Context, manifests []source.Manifest, namespace string, enforced bool) (notes []string, err error) {
 	var managed []source.Manifest
 	for _, m := range manifests {
 		gvk := m.GroupVersionKind()
 		switch kind := catalog.Of(gvk); {
 		case gvk == corev1.SchemeGroupVersion.WithKind("Secret"):
-			err = w.applySecret(m, namespace)
+			err = p.applySecret(m, namespace)
 		case kind != nil && kind.GroupVersionKind == gvk:
 			managed = append(managed, m)
 			if enforced && m.GetNamespace() != "" && m.GetNamespace() != namespace {
@@ -65,11 +65,11 @@ func (w *World) Apply(ctx context.Context, manifests []source.Manifest, namespac
 	if len(managed) == 0 {
 		return nil, errors.New(`the files hold no managed resource of provider-traffic; "kubectl traffic import manifests" converts other kinds`)
 	}
-	if w.applied, err = parallel.Map(managed, func(m source.Manifest) (applied, error) { return w.merge(ctx, m, namespace) }); err != nil {
+	if p.applied, err = parallel.Map(managed, func(m source.Manifest) (applied, error) { return p.merge(ctx, m, namespace) }); err != nil {
 		return nil, err
 	}
 	seen := map[*catalog.Kind]map[types.NamespacedName]string{}
-	for i, a := range w.applied {
+	for i, a := range p.applied {
 		name := types.NamespacedName{Namespace: a.resource.GetNamespace(), Name: a.resource.GetName()}
 		if earlier, ok := seen[a.kind][name]; ok {
 			return nil, fmt.Errorf("%s: it is defined a second time, after %s", managed[i], earlier)
@@ -78,7 +78,7 @@ func (w *World) Apply(ctx context.Context, manifests []source.Manifest, namespac
 			seen[a.kind] = map[types.NamespacedName]string{}
 		}
 		seen[a.kind][name] = managed[i].File.Name
-		w.shelf(ctx, a.kind, name.Namespace).resources[name.Name] = a.resource
+		p.listing(ctx, a.kind, name.Namespace).resources[name.Name] = a.resource
 	}
 	return notes, nil
 }
@@ -94,7 +94,7 @@ func apiVersionsFor(name string) string {
 	return strings.Join(versions, " or ")
 }
 
-func (w *World) applySecret(m source.Manifest, namespace string) error {
+func (p *ControlPlane) applySecret(m source.Manifest, namespace string) error {
 	secret := &corev1.Secret{}
 	if document.Into(m.Object, secret) != nil {
 		return errors.New("data must map keys to base64, and stringData keys to text") // The decoder's own error can quote a value.
@@ -108,11 +108,11 @@ func (w *World) applySecret(m source.Manifest, namespace string) error {
 	if secret.Namespace == "" {
 		secret.Namespace = namespace
 	}
-	w.secrets[types.NamespacedName{Namespace: secret.Namespace, Name: secret.Name}] = secret
+	p.secrets[types.NamespacedName{Namespace: secret.Namespace, Name: secret.Name}] = secret
 	return nil
 }
 
-func (w *World) merge(ctx context.Context, m source.Manifest, namespace string) (applied, error) {
+func (p *ControlPlane) merge(ctx context.Context, m source.Manifest, namespace string) (applied, error) {
 	a, wanted := applied{kind: catalog.Of(m.GroupVersionKind())}, m.DeepCopy()
 	if err := catalog.CheckMetadata(wanted.Object); err != nil {
 		return a, m.Fault(err)
@@ -123,16 +123,16 @@ func (w *World) merge(ctx context.Context, m source.Manifest, namespace string) 
 	if wanted.GetNamespace() == "" {
 		wanted.SetNamespace(namespace)
 	}
-	shelf := w.shelf(ctx, a.kind, wanted.GetNamespace())
-	if shelf.err != nil {
-		return a, shelf.err
+	listing := p.listing(ctx, a.kind, wanted.GetNamespace())
+	if listing.err != nil {
+		return a, listing.err
 	}
-	if !shelf.installed {
+	if !listing.installed {
 		return a, m.Fault(errors.New("the cluster does not have this kind: install the provider and activate the kind"))
 	}
 	a.object = wanted.Object
 	var err error
-	live := shelf.stored[m.GetName()]
+	live := listing.stored[m.GetName()]
 	if live != nil {
 		if a.object, err = threeWayMerge(wanted, live); err != nil {
 			return a, m.Fault(err)

@@ -48,31 +48,31 @@ func (c Change) Quiet() bool {
 
 // Changes returns a change for each managed resource of the manifests, in their
 // order. It calls done, from any goroutine, as each is finished.
-func (w *World) Changes(ctx context.Context, inspector *inspect.Inspector, done func()) []Change {
-	for _, resource := range w.known(ctx) {
+func (p *ControlPlane) Changes(ctx context.Context, inspector *inspect.Inspector, done func()) []Change {
+	for _, resource := range p.known(ctx) {
 		inspector.Know(catalog.OfObject(resource).Definition, resource)
 	}
 	// Referents go first, so that their dependents see them as they will be.
 	levels := map[int][]int{}
-	for i, applied := range w.applied {
+	for i, applied := range p.applied {
 		level := depth(applied.kind)
 		levels[level] = append(levels[level], i)
 	}
-	changes, results := make([]Change, len(w.applied)), make([]inspect.Result, len(w.applied))
+	changes, results := make([]Change, len(p.applied)), make([]inspect.Result, len(p.applied))
 	for level := range len(catalog.All()) {
 		var group errgroup.Group
 		group.SetLimit(workers)
 		for _, i := range levels[level] {
 			group.Go(func() error {
-				results[i] = inspector.Plan(ctx, w.applied[i].kind.Definition, w.applied[i].resource)
-				changes[i] = describe(w.applied[i], results[i])
+				results[i] = inspector.Plan(ctx, p.applied[i].kind.Definition, p.applied[i].resource)
+				changes[i] = describe(p.applied[i], results[i])
 				done()
 				return nil
 			})
 		}
 		_ = group.Wait() // Each failure is a Change.
 		for _, i := range levels[level] {
-			if applied := w.applied[i]; changes[i].Action != ActionError && changes[i].Action != plan.ActionConflict {
+			if applied := p.applied[i]; changes[i].Action != ActionError && changes[i].Action != plan.ActionConflict {
 				applied.resource.SetConditions(xpv2.Available())
 				inspector.Assume(applied.kind.Definition, applied.resource, linkValue(applied, results[i]))
 			}

@@ -21,8 +21,8 @@ import (
 const testToken = "ya29.token"
 
 var (
-	testMark = driver.Mark{Namespace: "team", Name: "shop.v2", Token: "0123456789abcdef"}
-	errFixed = errors.New("a fixed field changed")
+	testMark     = driver.Mark{Namespace: "team", Name: "shop.v2", Token: "0123456789abcdef"}
+	errImmutable = errors.New("an immutable field changed")
 )
 
 // A cloud is a simulator with a session on it. It takes the engine's steps
@@ -60,8 +60,8 @@ func must(t *testing.T, err error) {
 
 func keyOf(name string) driver.Key { return driver.Key{Location: sandbox.Project, Name: name} }
 
-// A driver holds what the tests do with a kind, whatever its types.
-type driver interface {
+// A kindTester holds what the tests do with a kind, whatever its types.
+type kindTester interface {
 	converge(c *cloud, name string, spec document.Object) error
 	// properties runs the property tests of the mapping.
 	properties(t *testing.T)
@@ -69,7 +69,7 @@ type driver interface {
 
 // apply writes until the object means what the spec says.
 func (c *cloud) apply(kind, name, spec string) error {
-	return driverOf(kind).converge(c, name, fixture.Parse(spec))
+	return testerOf(kind).converge(c, name, fixture.Parse(spec))
 }
 
 func converge[P, O any](d *driver.Definition[P, O, Object], c *cloud, name string, spec document.Object) error {
@@ -94,7 +94,7 @@ func converge[P, O any](d *driver.Definition[P, O, Object], c *cloud, name strin
 			result, err = client.Update(ctx, request, live)
 		}
 		for done := result.Operation == ""; !done && err == nil; {
-			done, err = client.(driver.Operator).Poll(ctx, sandbox.Project, result.Operation)
+			done, err = client.Capabilities().Poll(ctx, sandbox.Project, result.Operation)
 		}
 		if err != nil {
 			return err
@@ -133,8 +133,12 @@ func plan[P, O any](d *driver.Definition[P, O, Object], c *cloud, key driver.Key
 			request.Changed = append(request.Changed, id)
 		}
 	}
-	if request.Changed.Has(slices.Concat(d.Immutable, client.(driver.Fixer[P]).ImmutableChanges(request.Want, request.Have))...) {
-		return request, fmt.Errorf("%w: %v", errFixed, request.Changed)
+	immutable := d.Immutable
+	if byValue := client.Capabilities().ImmutableChanges; byValue != nil {
+		immutable = slices.Concat(immutable, byValue(request.Want, request.Have))
+	}
+	if request.Changed.Has(immutable...) {
+		return request, fmt.Errorf("%w: %v", errImmutable, request.Changed)
 	}
 	return request, nil
 }
