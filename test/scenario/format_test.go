@@ -285,7 +285,7 @@ func TestWhatTheFirstVersionStoredIsTakenAsItIs(t *testing.T) {
 func (r loadedResource) isAsStored(t *testing.T, since time.Time) {
 	t.Helper()
 	now, allowed := r.Get(), 1
-	left := fixture.Parse(`{status: {lastHandledReconcileAt: null},
+	left := fixture.Parse(`{status: {lastHandledReconcileAt: null, uid: null},
 		metadata: {resourceVersion: null, managedFields: null, annotations: {crossplane.io/reconcile-requested-at: null}}}`)
 	// These may grow, and must keep what they had.
 	keeps := func(path ...string) any {
