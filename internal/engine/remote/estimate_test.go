@@ -5,32 +5,32 @@ import (
 	"time"
 )
 
-// followUntilDone polls as a pass does, and returns how often, and how long after the end it learnt of that.
-func followUntilDone(p *pace, length time.Duration) (polls int, late time.Duration) {
+// followUntilDone polls as the controller does, and returns how often, and how long after the end it learnt of that.
+func followUntilDone(e *Estimate, length time.Duration) (polls int, late time.Duration) {
 	for age := time.Duration(0); ; {
-		if wait := p.delay(age); wait > 0 {
+		if wait := e.Delay(age); wait > 0 {
 			age += wait
 			continue
 		}
 		polls++
 		if age >= length {
-			p.finished(age)
+			e.Finished(age)
 			return polls, age - length
 		}
-		age += p.pending(age, polls == 1)
+		age += e.Pending(age, polls == 1)
 	}
 }
 
-func TestAPaceLearnsHowLongOperationsTake(t *testing.T) {
+func TestAnEstimateLearnsHowLongOperationsTake(t *testing.T) {
 	const learning, measured = 200, 100
-	var p pace
+	var e Estimate
 	for _, length := range []time.Duration{20 * time.Second, 2 * time.Second, 45 * time.Second} {
 		for range learning {
-			followUntilDone(&p, length)
+			followUntilDone(&e, length)
 		}
 		total := 0
 		for range measured {
-			polls, late := followUntilDone(&p, length)
+			polls, late := followUntilDone(&e, length)
 			if total += polls; late > length/5 {
 				t.Fatalf("the end of an operation of %s was seen %s late", length, late)
 			}

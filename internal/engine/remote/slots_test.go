@@ -5,50 +5,65 @@ import (
 	"errors"
 	"slices"
 	"testing"
+	"time"
+
+	"github.com/provider-traffic/provider-traffic/internal/engine/notify"
+	"github.com/provider-traffic/provider-traffic/internal/fault"
 )
 
-func fullGate(t *testing.T) (*gate, []*memory) {
+func fullSlots(t *testing.T) (*Slots, []*notify.Subscriber) {
 	t.Helper()
-	g, holders := newGate(1), []*memory{{}, {}}
+	s, holders := newSlots(1), []*notify.Subscriber{{}, {}}
 	for _, holder := range holders {
-		if err := g.enter(holder, false); err != nil {
+		if err := s.Acquire(holder, false); err != nil {
 			t.Fatal(err)
 		}
 	}
-	return g, holders
+	return s, holders
 }
 
-func TestAGateHandsSlotsOnInOrderWithRepairsFirst(t *testing.T) {
-	g, holders := fullGate(t)
+func TestSlotsAreHandedOnInOrderWithRepairsFirst(t *testing.T) {
+	s, holders := fullSlots(t)
 	var woken []string
-	waiting := map[string]*memory{}
+	waiting := map[string]*notify.Subscriber{}
 	for _, name := range []string{"first", "deleted", "second", "repair", "first"} {
 		if waiting[name] == nil {
-			waiting[name] = &memory{wake: func() { woken = append(woken, name) }}
+			waiting[name] = &notify.Subscriber{Wake: func() { woken = append(woken, name) }}
 		}
-		if err := g.enter(waiting[name], name == "repair"); !errors.Is(err, errParked) {
-			t.Fatalf("%s got %v at a full gate", name, err)
+		if err := s.Acquire(waiting[name], name == "repair"); !errors.Is(err, ErrQueued) {
+			t.Fatalf("%s got %v with every slot taken", name, err)
 		}
 	}
-	g.leave(waiting["deleted"])
-	g.leave(holders[0])
-	g.leave(waiting["repair"])
-	g.leave(waiting["first"])
-	if want := []string{"repair", "first", "second"}; !slices.Equal(woken, want) || g.crowded() {
-		t.Errorf("woke %v, want %v and an empty line", woken, want)
+	s.Release(waiting["deleted"])
+	s.Release(holders[0])
+	s.Release(waiting["repair"])
+	s.Release(waiting["first"])
+	if want := []string{"repair", "first", "second"}; !slices.Equal(woken, want) || s.Crowded() {
+		t.Errorf("woke %v, want %v and an empty queue", woken, want)
 	}
 }
 
-func TestAGateFailsAtOnceWhileItsBackendHangs(t *testing.T) {
-	g, _ := fullGate(t)
+func TestSlotsFailAtOnceWhileTheirBackendHangs(t *testing.T) {
+	s, _ := fullSlots(t)
 	for range timeoutsWhenHung {
-		g.report(context.DeadlineExceeded)
+		s.report(context.DeadlineExceeded)
 	}
-	if err := g.enter(&memory{}, false); !errors.Is(err, context.DeadlineExceeded) {
+	if err := s.Acquire(&notify.Subscriber{}, false); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v, want the timeout", err)
 	}
-	g.report(nil)
-	if err := g.enter(&memory{}, false); !errors.Is(err, errParked) {
-		t.Errorf("got %v after an answer, want a place in line", err)
+	s.report(nil)
+	if err := s.Acquire(&notify.Subscriber{}, false); !errors.Is(err, ErrQueued) {
+		t.Errorf("got %v after an answer, want a place in the queue", err)
 	}
+}
+
+func TestOnlyRetriesAfterAFaultOfTheBackendAreSpaced(t *testing.T) {
+	s, now, down := newSlots(0), time.Unix(0, 0), fault.Unavailable.Errorf("down")
+	equal(t, retryGap, s.SpaceRetry(down, now).Sub(now))
+	equal(t, 2*retryGap, s.SpaceRetry(down, now).Sub(now))
+	equal(t, 0, s.SpaceRetry(fault.Invalid.Errorf("wrong"), now).Sub(now))
+	for range maxRetryDelay / retryGap {
+		s.SpaceRetry(down, now)
+	}
+	equal(t, maxRetryDelay, s.SpaceRetry(down, now).Sub(now))
 }
