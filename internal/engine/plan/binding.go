@@ -91,6 +91,9 @@ func (in *Input) identityChanged(to traffic.Binding) error {
 		what, was, is = "the endpoint of "+in.Desired.Config, r.Endpoint, to.Endpoint
 	case to.Location != r.Location:
 		what, was, is = "the "+in.Kind.LocationPath, r.Location, to.Location
+		if in.Kind.SublocationPath != "" {
+			what += "/" + in.Kind.SublocationPath
+		}
 	}
 	return Refuse(traffic.ReasonIdentityChanged, "%s is now %q, but this resource is bound to %q: change it back, or %s", what, is, was, leaveBehind)
 }

@@ -52,11 +52,11 @@ func CheckReplaceable(dependents []ResourceID) error {
 }
 
 func inUse(dependents []ResourceID) error {
-	return fault.Waiting.Errorf("in use by %s", Describe(dependents))
+	return fault.Waiting.Errorf("in use by %s", Enumerate(dependents))
 }
 
-// Describe names the first few of some resources of one namespace, in order.
-func Describe(resources []ResourceID) string {
+// Enumerate names the first few of some resources of one namespace, in order.
+func Enumerate(resources []ResourceID) string {
 	names := make([]string, len(resources))
 	for i, resource := range resources {
 		names[i] = resource.Kind + " " + resource.Name
@@ -102,7 +102,7 @@ func CheckRestored(link LinkValue, supplied []string) error {
 // CheckCreated makes a new link wait while the resources named are still creating the object that it leads to.
 func CheckCreated(link LinkValue, creating []ResourceID) error {
 	if len(creating) > 0 {
-		return fault.Waiting.Errorf("forProvider.%s: waiting for %s to be Ready", link.Field, Describe(creating))
+		return fault.Waiting.Errorf("forProvider.%s: waiting for %s to be Ready", link.Field, Enumerate(creating))
 	}
 	return nil
 }

@@ -110,16 +110,10 @@ func TestLinksOnlyIn(t *testing.T) {
 }
 
 func TestCheckPending(t *testing.T) {
-	swap := certificates([]any{"a1"}, []any{"a2"})
 	each(t, map[string]checkCase{
-		"nothing is pending":               {setup{swap}, ""},
-		"another field changes":            {setup{pending, drifted}, ""},
-		"a link is added":                  {setup{pending, certificates([]any{"a"}, []any{"a", "b"})}, ""},
-		"a link is dropped":                {setup{pending, certificates([]any{"a", "b"}, []any{"a"})}, waiting},
-		"its own resource renews a link":   {setup{pending, swap, linked(reference("a", "a1")), resolved(reference("a", "a2"))}, ""},
-		"another resource takes its place": {setup{pending, swap, linked(reference("a", "a1")), resolved(reference("b", "a2"))}, waiting},
-		"a single link changes":            {setup{pending, has("urlMap", "m"), wants("urlMap", "n")}, ""},
-		"the object would be replaced":     {setup{pending, replacing}, waiting},
+		"a replacement with all its links": {setup{replacing}, ""},
+		"a replacement that lacks one":     {setup{pending, replacing}, waiting},
+		"an update":                        {setup{pending, drifted}, ""},
 	}, checking(CheckPending))
 }
 

@@ -77,8 +77,8 @@ func decideAbsent(in *Input, o *Object) Plan {
 		if awaitUnknownCreate(in, &p); p.Err != nil {
 			return p
 		}
+		p.Record.Credentials = nil // The new object is in the account of the present key.
 		p.Record.reached(d.Credentials)
-		p.Record.Credentials = p.Record.Credentials[max(len(p.Record.Credentials)-1, 0):]
 	}
 	p.Write = &Write{Verb: traffic.VerbCreate, Request: in.request(o.Want, nil, d.Secrets), difference: p.difference(), keys: p.written, carriesSecrets: true}
 	if p.Record.HeldID == "" {
@@ -134,7 +134,7 @@ func chooseAction(in *Input, p *Plan, o *Object, unset []document.Change) {
 	mayRecreate := d.Policy.Create && d.Policy.Delete
 	rotates := in.Kind.Rotates && len(p.ChangedSecrets) > 0
 	switch {
-	case len(unset) > 0 && !o.CreateFailed && (len(p.immutable) == 0 || !d.Policy.Update):
+	case len(unset) > 0 && d.Policy.Create && !o.CreateFailed && (len(p.immutable) == 0 || !d.Policy.Update):
 		p.Action, p.Write = ActionUpdate, finishingWrite(in, p, o, unset)
 		return
 	case p.Ownership == Foreign || !d.Policy.Update:

@@ -113,7 +113,6 @@ func TestReady(t *testing.T) {
 		"a predecessor goes on serving":             {setup{absent, retiring("old")}, ""},
 		"a change that the backend is busy with":    {setup{busy, drifted}, ""},
 		"a busy object that is as the spec says":    {setup{busy}, xpv2.ReasonAvailable},
-		"a refused edit has not landed":             {setup{portChanged}, ""},
 		"a create with a step left":                 {setup{unfinished, lacksArmor}, xpv2.ReasonCreating},
 		"a step left, and Create taken away":        {setup{unfinished, lacksArmor, noCreate}, xpv2.ReasonCreating},
 		"a step that the backend keeps dropping":    {setup{unfinished, lacksArmor, written(3)}, xpv2.ReasonCreating},

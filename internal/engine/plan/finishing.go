@@ -12,8 +12,11 @@ import (
 // unfinishedSteps returns what the object lacks of the fields that its create could
 // not set. They are part of the create, so they need no Update policy and include ignored fields.
 func unfinishedSteps(in *Input, o *Object, p *Plan) ([]document.Change, error) {
-	if !in.Record.Unfinished || p.Ownership != Owned || !in.Desired.Policy.Create {
+	if !in.Record.Unfinished || p.Ownership != Owned {
 		return nil, nil
+	}
+	if !in.Desired.Policy.Create {
+		return slices.DeleteFunc(in.laterSteps(p.Changes), isSet), nil // Only an update may set them now, and Ready still waits.
 	}
 	whole, err := compare(in, o, nil)
 	steps := in.laterSteps(whole.Changes)

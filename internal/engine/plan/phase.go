@@ -19,7 +19,7 @@ const (
 	CreateUnknown Phase = "CreateUnknown"
 	// Finishing sets the fields that a create cannot. It is not Ready.
 	Finishing Phase = "Finishing"
-	// Steady holds its object and keeps it as the spec says.
+	// Steady has held its object, and keeps it as the spec says.
 	Steady Phase = "Steady"
 	// Operating follows an operation that changes the object.
 	Operating Phase = "Operating"

@@ -42,7 +42,7 @@ func (r *Record) CurrentName() string { return cmp.Or(r.Successor, r.Name) }
 
 // Load reads the record that a resource has stored.
 func Load(kind *driver.Kind, resource traffic.Managed, now time.Time) Record {
-	status := resource.CommonStatus()
+	status := OwnStatus(resource)
 	r := Record{
 		Deleting: meta.WasDeleted(resource), HeldID: status.HeldID, Operation: status.Operation, Unfinished: status.Unfinished,
 		References: status.References, WrittenKeys: StoredKeys(status, resource), SecretStamps: status.SecretStamps,
@@ -64,8 +64,9 @@ func Load(kind *driver.Kind, resource traffic.Managed, now time.Time) Record {
 			began = now
 		}
 		r.Operation = unknownCreate(began)
-		// An old annotation comes from a backup, and its create ended long ago.
-		r.Unfinished = len(kind.SetAfterCreate) > 0 && now.Sub(began) < overdueAfter(kind)
+		// An old annotation that predates the resource comes from a backup, and its create ended long ago.
+		ended := began.Before(resource.GetCreationTimestamp().Time) && now.Sub(began) >= overdueAfter(kind)
+		r.Unfinished = r.Unfinished || (len(kind.SetAfterCreate) > 0 && !ended)
 	}
 	return r
 }
@@ -85,11 +86,23 @@ func (r *Record) Store(resource traffic.Managed) {
 	}
 }
 
+// OwnStatus returns an empty status in place of one that was restored onto another resource.
+func OwnStatus(resource traffic.Managed) *traffic.ResourceStatus {
+	status := resource.CommonStatus()
+	if status.Binding != nil && !isOwn(status.Binding, resource) {
+		return &traffic.ResourceStatus{}
+	}
+	return status
+}
+
+func isOwn(binding *traffic.Binding, resource metav1.Object) bool {
+	return driver.ParseMark(binding.Mark).Names(resource.GetNamespace(), resource.GetName())
+}
+
 // annotatedBinding ignores an annotation that was copied from another resource.
 func annotatedBinding(resource traffic.Managed) *traffic.Binding {
 	var binding traffic.Binding
-	if json.Unmarshal([]byte(resource.GetAnnotations()[traffic.AnnotationBinding]), &binding) != nil ||
-		!driver.ParseMark(binding.Mark).Names(resource.GetNamespace(), resource.GetName()) {
+	if json.Unmarshal([]byte(resource.GetAnnotations()[traffic.AnnotationBinding]), &binding) != nil || !isOwn(&binding, resource) {
 		return nil
 	}
 	return &binding
@@ -97,7 +110,7 @@ func annotatedBinding(resource traffic.Managed) *traffic.Binding {
 
 // StoredBinding prefers status, which tenants cannot write. It is nil for a resource that is not bound.
 func StoredBinding(resource traffic.Managed) *traffic.Binding {
-	if binding := resource.CommonStatus().Binding; binding != nil {
+	if binding := OwnStatus(resource).Binding; binding != nil {
 		return binding
 	}
 	return annotatedBinding(resource)

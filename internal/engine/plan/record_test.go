@@ -30,7 +30,7 @@ func TestLoadingWhatWasStored(t *testing.T) {
 	var (
 		noStatus      = func(r traffic.Managed) { *r.CommonStatus() = traffic.ResourceStatus{} }
 		noAnnotations = func(r traffic.Managed) { r.SetAnnotations(nil) }
-		newUID        = func(r traffic.Managed) { r.SetUID("uid-2") }
+		newUID        = func(r traffic.Managed) { r.SetUID("uid-2"); r.SetCreationTimestamp(metav1.NewTime(start)) }
 		renamed       = func(r traffic.Managed) { r.SetName("copy") }
 		moved         = func(r traffic.Managed) { r.SetNamespace("bank") }
 		succeeded     = func(r traffic.Managed) { meta.SetExternalCreateSucceeded(r, start) }
@@ -70,6 +70,7 @@ func TestLoadingWhatWasStored(t *testing.T) {
 		"a pending create with its operation":        {stored: setup{running(traffic.VerbCreate)}, edits: []edit{announced(time.Minute)}},
 		"a pending create in an old backup":          {edits: []edit{noStatus, newUID, announced(time.Hour)}, changes: setup{fromAnnotation, unknownFor(time.Hour)}},
 		"a pending create after a long outage":       {stored: setup{unfinished}, edits: []edit{announced(time.Hour)}, changes: setup{unknownFor(time.Hour)}},
+		"the same before there is a status":          {edits: []edit{noStatus, announced(time.Hour)}, changes: setup{fromAnnotation, unknownFor(time.Hour), unfinished}},
 		"a create that succeeded":                    {edits: []edit{announced(time.Minute), succeeded}},
 		"a create that failed":                       {edits: []edit{announced(time.Minute), refused}},
 	}, func(t *testing.T, c loadCase) {

@@ -35,9 +35,9 @@ func (in *Input) beginDeletion(action Action) Plan {
 }
 
 // Delete plans the deletion of one object of a deleted resource. It returns false
-// if there is nothing to delete, as the object is absent or not the resource's own.
+// if there is nothing to delete, as the object is absent, to be kept, or not the resource's own.
 func Delete(in *Input, o *Object) (_ Plan, ours bool) {
-	if o.Observed == nil || !in.owns(o) {
+	if o.Observed == nil || !in.Desired.Policy.Delete || !in.owns(o) {
 		return Plan{}, false
 	}
 	p := in.beginDeletion(ActionDelete)

@@ -74,7 +74,7 @@ func Recover(in *Input, objects []*driver.Observed) (_ Record, found bool) {
 // After each failure another comes first, so that one which cannot be deleted holds up no other.
 func ToRetire(in *Input, p *Plan) []string {
 	retiring := p.Record.Retiring
-	if len(retiring) == 0 || !p.Converged() || p.Observed == nil || !in.Desired.Policy.Delete {
+	if len(retiring) == 0 || !p.Converged() || p.Observed == nil || !in.Desired.Policy.Delete || !in.Desired.Policy.Update {
 		return nil
 	}
 	first := p.History.failures % len(retiring)

@@ -19,12 +19,14 @@ import (
 func (in *Input) Apply(p *Plan) { in.Record, in.History = p.Record, p.History }
 
 // BeforeWrite records what no read could tell us if the write's outcome were lost:
-// that a shared key is ours, and that a secret's stamp may no longer be true.
+// that a shared key is ours, that a secret's stamp may no longer be true, and that
+// the object's absence is expected under any credentials.
 func (in *Input) BeforeWrite(w *Write) {
+	r := &in.Record
 	if w.Verb == traffic.VerbDelete {
+		r.Credentials = nil
 		return
 	}
-	r := &in.Record
 	r.WrittenKeys, r.SecretStamps = w.keys, maps.Clone(r.SecretStamps)
 	maps.DeleteFunc(r.SecretStamps, func(id, stamp string) bool {
 		value, sent := w.Secrets[id]
@@ -55,14 +57,15 @@ func (in *Input) WriteAccepted(w *Write, result driver.Result[driver.Object]) {
 	case w.Verb == traffic.VerbCreate && in.Kind.Backend.AssignsNames && result.Object != nil:
 		r.Name = result.Object.Name
 	case w.Verb == traffic.VerbDelete:
-		// From here on, absence is what we expect under any key.
-		h.deleteSent, r.Credentials = true, nil
+		h.deleteSent = true
 	}
 }
 
 // WriteFailed records that a write returned an error.
 func (in *Input) WriteFailed(w *Write, err error) {
 	switch {
+	case w.Verb == traffic.VerbDelete && fault.Of(err) != fault.Unknown:
+		in.Record.reached(in.Desired.Credentials) // The object is still there.
 	case w.Verb != traffic.VerbCreate:
 	case fault.Of(err) == fault.Unknown:
 		in.Record.Operation, in.History.search.cause = unknownCreate(in.Now), err

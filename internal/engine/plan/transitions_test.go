@@ -15,13 +15,14 @@ func TestWhatIsRecordedBeforeAWrite(t *testing.T) {
 			setup{absent, wants("labels", fields{"team": "x"}), wantsSecret("new"), resolved(link), lacksArmor},
 			setup{wrote("labels.team", "secret:key"), linked(link), unfinished},
 		},
-		"no steps if the spec has none":      {setup{absent, unfinished}, setup{finished}},
-		"no stamp that may become untrue":    {setup{sentSecret("old"), wantsSecret("new")}, setup{noStamps}},
-		"a stamp that stays true":            {setup{sentSecret("old"), wantsSecret("old"), drifted}, nil},
-		"nothing for a replacement's delete": {setup{replacing, sentSecret("old"), wantsSecret("new")}, nil},
+		"no steps if the spec has none":   {setup{absent, unfinished}, setup{finished}},
+		"no stamp that may become untrue": {setup{sentSecret("old"), wantsSecret("new")}, setup{noStamps}},
+		"a stamp that stays true":         {setup{sentSecret("old"), wantsSecret("old"), drifted}, nil},
+		"that any key may find nothing":   {setup{deleted, knowsKeys("k1")}, setup{knowsKeys()}},
+		"nothing else for a delete":       {setup{replacing, sentSecret("old"), wantsSecret("new")}, nil},
 	}, func(t *testing.T, c recordCase) {
 		c.check(t, func(s *scene) Record {
-			s.BeforeWrite(s.decide().Write)
+			s.BeforeWrite(s.plan().Write)
 			return s.Record
 		})
 	})
@@ -35,13 +36,22 @@ func TestWhatAnAcceptedWriteRecords(t *testing.T) {
 		"no secrets while other steps are left":  {setup{secret, drifted}, nil},
 		"the secrets of a whole object":          {setup{secret, drifted, conditional}, setup{sentSecret("new")}},
 		"an assigned name":                       {setup{absent, assignsNames}, setup{boundTo("assigned")}},
-		"that any key may find nothing":          {setup{deleted, knowsKeys("k1")}, setup{knowsKeys()}},
 	}, func(t *testing.T, c recordCase) {
 		c.check(t, func(s *scene) Record {
 			s.WriteAccepted(s.plan().Write, driver.Result[driver.Object]{Object: &driver.Object{Name: "assigned"}})
 			return s.Record
 		})
 	})
+}
+
+func TestOnlyARefusedDeleteTiesTheObjectToItsKeyAgain(t *testing.T) {
+	for class, want := range map[fault.Class][]string{fault.Denied: {"k1"}, fault.Unknown: nil} {
+		s := given(deleted, key("k1"), knowsKeys("k1"))
+		write := s.plan().Write
+		s.BeforeWrite(write)
+		s.WriteFailed(write, class.Errorf("no"))
+		equal(t, want, s.Record.Credentials)
+	}
 }
 
 func TestAFailedUpdateOperationVoidsTheStamps(t *testing.T) {

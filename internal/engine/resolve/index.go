@@ -50,7 +50,7 @@ var ByConfig = &Index{Name: "config", Covers: everyKind, Keys: func(_ *driver.Ki
 
 // ByObject finds the resources that hold a remote object or are adopting it, by its id.
 var ByObject = &Index{Name: "object", Covers: everyKind, Keys: func(_ *driver.Kind, resource traffic.Managed) (ids []string) {
-	status := resource.CommonStatus()
+	status := plan.OwnStatus(resource)
 	if status.Binding == nil || PolicyOf(resource).ObserveOnly() {
 		return nil
 	}

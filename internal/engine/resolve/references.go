@@ -184,7 +184,7 @@ func (r *Resolver) named(ctx context.Context, reference traffic.Reference, link 
 	case 1:
 		return found, nil
 	}
-	return nil, fault.Invalid.Errorf("several resources have this name (%s): set kind", plan.Describe(idsOf(found)))
+	return nil, fault.Invalid.Errorf("several resources have this name (%s): set kind", plan.Enumerate(idsOf(found)))
 }
 
 func (r *Resolver) get(ctx context.Context, kind *driver.Kind, namespace, name string) (traffic.Managed, error) {
@@ -230,7 +230,7 @@ func (r *Resolver) selected(ctx context.Context, selector traffic.Selector, link
 	case len(found) == 0:
 		return nil, fault.Waiting.Errorf("waiting for a %s that matches the selector", names)
 	case len(found) > 1 && !link.Many:
-		return nil, fault.Invalid.Errorf("the selector matches several resources (%s) for one value: narrow it", plan.Describe(idsOf(found)))
+		return nil, fault.Invalid.Errorf("the selector matches several resources (%s) for one value: narrow it", plan.Enumerate(idsOf(found)))
 	}
 	return found, nil
 }

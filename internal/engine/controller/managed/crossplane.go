@@ -28,10 +28,12 @@ import (
 //   - It reads the resource once, with Get, and writes it only with Update, to announce
 //     a create; with Status().Update; and through the finalizer and the annotation updater.
 //   - It calls AddFinalizer after Observe and before Create or Update, and not after an error.
-//   - It calls Update only under the Update policy.
+//   - It calls Update only under the Update policy, and lets go without observing where Delete is not permitted.
+//   - It writes the connection Secret with Create and Patch, never with Update.
 //   - It does not call Delete while the resource has another controller's finalizer.
 //   - It samples the time to readiness from the Ready condition that Observe leaves.
-//   - It asks for a bare requeue after a failure, a create or a delete, and for a delay once up to date.
+//   - It asks for a bare requeue after a failure, a create or a delete, and for a delay once up to date
+//     or updated, or when it may not create an absent object. Unsupported policies get no requeue.
 
 const (
 	finalizer = managed.FinalizerName

@@ -83,6 +83,7 @@ func (e external) Delete(ctx context.Context, _ resource.Managed) (managed.Exter
 	if !e.step.plan.Proceeds() {
 		return managed.ExternalDelete{}, nil
 	}
+	e.observer.BeforeWrite(e.step.plan.Write)
 	return managed.ExternalDelete{}, e.fail("CannotDeleteExternalResource", e.write(ctx))
 }
 
