@@ -47,7 +47,7 @@ func (k *Kind[P, O]) Define(newResource func() traffic.ManagedOf[P, O]) *driver.
 			LocationPath: "metadata.namespace",
 			Shared:       []string{"metadata.labels.*", "metadata.annotations.*"},
 			ItemKeys:     k.ItemKeys,
-			Import:       driver.Import{Manifests: []schema.GroupKind{{Group: k.Group, Kind: k.Resource.Kind}}},
+			Import:       driver.Import{Manifests: []schema.GroupKind{{Group: k.Group, Kind: k.Kind}}},
 		},
 	}
 }

@@ -28,7 +28,7 @@ func (a *API) Endpoint() string { return a.BaseURL }
 
 // Send makes one request, with no body if that is nil, and returns the body of a successful reply.
 func (a *API) Send(ctx context.Context, method, path string, body any) ([]byte, error) {
-	reply, err := a.Stream(ctx, method, path, body) //nolint:bodyclose // ReadReply closes it.
+	reply, err := a.Stream(ctx, method, path, body)
 	if err != nil {
 		return nil, err
 	}

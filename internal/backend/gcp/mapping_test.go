@@ -22,11 +22,11 @@ import (
 // testerOf returns the tester of a kind, whose types only its own methods know.
 func testerOf(name string) kindTester { return registered[name].(kindTester) }
 
-func (k *kind[P, O]) converge(c *cloud, name string, spec document.Object) error { //nolint:unused // It is called through kindTester.
+func (k *kind[P, O]) converge(c *cloud, name string, spec document.Object) error {
 	return converge(k.definition, c, name, spec)
 }
 
-func (k *kind[P, O]) properties(t *testing.T) { checkMapping(t, k.definition) } //nolint:unused // It is called through kindTester.
+func (k *kind[P, O]) properties(t *testing.T) { checkMapping(t, k.definition) }
 
 func TestMapping(t *testing.T) {
 	t.Parallel()

@@ -77,7 +77,7 @@ func (r *Record) Store(resource traffic.Managed) {
 		return
 	}
 	status := resource.CommonStatus()
-	status.Binding, status.HeldID, status.Operation = r.Binding.DeepCopy(), r.HeldID, r.Operation
+	status.Binding, status.HeldID, status.Operation = r.DeepCopy(), r.HeldID, r.Operation
 	status.Unfinished, status.Restored, status.UID = r.Unfinished, r.Restored, resource.GetUID()
 	status.References, status.WrittenKeys, status.SecretStamps = r.References, r.WrittenKeys, r.SecretStamps
 	meta.AddAnnotations(resource, map[string]string{traffic.AnnotationBinding: encode(r.Binding)})

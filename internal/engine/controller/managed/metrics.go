@@ -33,7 +33,7 @@ type gauges struct {
 
 func newGauges(kind *driver.Kind) gauges {
 	metrics.DeclareFailures(kind.Kind)
-	label := kind.GroupVersionKind.String()
+	label := kind.String()
 	return gauges{exists: states.Exists.WithLabelValues(label), conditions: map[xpv2.ConditionType]prometheus.Gauge{
 		xpv2.TypeReady: states.Ready.WithLabelValues(label), xpv2.TypeSynced: states.Synced.WithLabelValues(label),
 	}}
