@@ -42,14 +42,6 @@ func awaitFired(t *testing.T, c *control.Control, id int) {
 	})
 }
 
-func removeBoth(t *testing.T, s *harness.Subject) {
-	t.Helper()
-	s.Remove()
-	if leaked := s.Object(); leaked != nil {
-		t.Errorf("the object outlived its resource: %v", leaked.Fields)
-	}
-}
-
 func TestALabelOfAnUnrecordedCreateCanBeRemoved(t *testing.T) {
 	s, blocked := newSubject(t, "ServiceEntry"), make(chan int, 1)
 	loseReply(t, s, http.MethodPost, func() {
@@ -62,7 +54,7 @@ func TestALabelOfAnUnrecordedCreateCanBeRemoved(t *testing.T) {
 	s.Edit("metadata: {labels: {tier: null}}")
 	s.AwaitRemote("metadata: {labels: {team: shop, tier: null}}")
 	box.Control.Proxy.RemoveFault(id)
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 func TestASecretOfAnUnrecordedUpdateCanBeTakenBack(t *testing.T) {
@@ -77,7 +69,7 @@ func TestASecretOfAnUnrecordedUpdateCanBeTakenBack(t *testing.T) {
 	harness.Must(t, <-reverted)
 	s.AwaitReady()
 	s.Holds(s.Fixture.Minimal.Remote)
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 func TestOneShortListAfterAnOutageDoesNotDoubleABalancer(t *testing.T) {
@@ -87,7 +79,7 @@ func TestOneShortListAfterAnOutageDoesNotDoubleABalancer(t *testing.T) {
 		harness.Fault(t, box.OneAndOne.Control, control.Fault{Kind: control.ShortList, Match: searches, Count: 1})
 	})
 	s.Establish(s.Fixture.Minimal)
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 func TestAnObjectThatIsStillHiddenIsNotLeftBehind(t *testing.T) {

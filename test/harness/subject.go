@@ -86,6 +86,15 @@ func (s *Subject) Object() *fixture.Object {
 	return object
 }
 
+// RemoveWithObject deletes the resource, and asserts that its object goes too.
+func (s *Subject) RemoveWithObject() {
+	s.t.Helper()
+	s.Remove()
+	if leaked := s.Object(); leaked != nil {
+		s.t.Errorf("the remote object outlived its resource: %v", leaked.Fields)
+	}
+}
+
 // Compare returns how an object, perhaps nil, differs from a pattern.
 func (s *Subject) Compare(object *fixture.Object, pattern string) error {
 	if object == nil {

@@ -76,7 +76,7 @@ func TestAConfigIsProtectedBeforeItsFirstResourceWrites(t *testing.T) {
 			namespace.Apply(kind.manifest(a, "credentials"))
 			s.AwaitReady()
 			awaitFault(t, s.Remote.Control(), create)
-			removeBoth(t, s)
+			s.RemoveWithObject()
 		})
 	})
 }
@@ -94,12 +94,12 @@ func TestAConfigInUseOutlivesItsDeletionAndNamesItsUsers(t *testing.T) {
 
 		config.Delete()
 		config.AwaitCondition("Terminating", metav1.ConditionTrue, first.Ref.Name, second.Ref.Name)
-		removeBoth(t, first)
+		first.RemoveWithObject()
 		config.AwaitMatch("status: {users: 1}")
 		second.Disturb(second.Fixture.Edit.Patch)
 		awaitRepair(second, *second.Fixture.Edit)
 
-		removeBoth(t, second)
+		second.RemoveWithObject()
 		config.AwaitGone()
 	})
 }
@@ -119,7 +119,7 @@ func TestAConfigThatIsBeingDeletedTakesNoNewResource(t *testing.T) {
 		latecomer := namespace.Subject(user.Fixture)
 		latecomer.Create(user.Fixture.Minimal, kind.use())
 		latecomer.AwaitUnsynced("ConfigTerminating")
-		removeBoth(t, user)
+		user.RemoveWithObject()
 		config.AwaitGone()
 		if writes := latecomer.Writes(box.Target.Proxy); len(writes) > 0 {
 			t.Errorf("the provider wrote: %+v", writes)
@@ -140,7 +140,7 @@ func TestTheSecretOfANamespacedConfigOutlivesItsDeletionWhileInUse(t *testing.T)
 		awaitRepair(s, *s.Fixture.Edit)
 		secret.AwaitMatch(`metadata: {deletionTimestamp: "~."}`)
 
-		removeBoth(t, s)
+		s.RemoveWithObject()
 		secret.AwaitGone()
 	})
 }

@@ -105,7 +105,7 @@ func TestEachMissingPieceIsNamedUntilMended(t *testing.T) {
 		applyCredential(namespace, "value", strings.ReplaceAll(a.credential+"\n", "\n", "\r\n"))
 		s.AwaitReady()
 		s.Holds(s.Fixture.Minimal.Remote)
-		removeBoth(t, s)
+		s.RemoveWithObject()
 	})
 }
 
@@ -147,7 +147,7 @@ func TestAnUnreachableBackendRecoversByItself(t *testing.T) {
 		open.Store(true)
 		s.AwaitReady()
 		s.Holds(s.Fixture.Minimal.Remote)
-		removeBoth(t, s)
+		s.RemoveWithObject()
 	})
 }
 

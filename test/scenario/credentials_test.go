@@ -40,7 +40,7 @@ func withKeyFile(t *testing.T, a access) access {
 func livesThrough(t *testing.T, s *harness.Subject, useConfig string) {
 	t.Helper()
 	s.Establish(s.Fixture.Minimal, useConfig)
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 func TestCredentialsFromASecret(t *testing.T) {
@@ -64,7 +64,7 @@ func TestCredentialsFromAFile(t *testing.T) {
 		harness.Must(t, os.WriteFile(file, []byte(withKeyFile(t, a).credential+"\n"), 0o600))
 		s.AwaitReady()
 		s.Holds(s.Fixture.Minimal.Remote)
-		removeBoth(t, s)
+		s.RemoveWithObject()
 	})
 }
 
@@ -82,7 +82,7 @@ func TestCredentialsFromTheEnvironment(t *testing.T) {
 		applyClusterConfig(namespace, a.sectionWith("source: Environment, env: {name: FOR_"+a.kind+"}"))
 		s.AwaitReady()
 		s.Holds(s.Fixture.Minimal.Remote)
-		removeBoth(t, s)
+		s.RemoveWithObject()
 	})
 }
 

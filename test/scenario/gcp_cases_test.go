@@ -57,7 +57,7 @@ func TestGCPWriteThatDoesNotStickNamesItsField(t *testing.T) {
 	s.Establish(gcpState("urlMap: sandbox-url-map", "{}"))
 	s.Edit("httpKeepAliveTimeoutSec: 90")
 	s.AwaitUnsynced("Contested", "httpKeepAliveTimeoutSec")
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 func TestGCPNewAddressIsNoticedAndNotApplied(t *testing.T) {
@@ -204,7 +204,7 @@ func TestGCPLostInsertReplyLeaksNothing(t *testing.T) {
 	harness.Fault(t, box.GCP.Control, control.Fault{Kind: control.LostReply, Count: 1, Match: control.Match{Method: http.MethodPost, Contains: s.Ref.Name}})
 	s.Establish(s.Fixture.Minimal)
 	gcpWrote(t, s.Ref.Name, "POST")
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 func TestGCPOperationThatFailsLateIsShownAndTriedAgain(t *testing.T) {
@@ -215,7 +215,7 @@ func TestGCPOperationThatFailsLateIsShownAndTriedAgain(t *testing.T) {
 	s.AwaitUnsynced("Compute Engine answered")
 	box.GCP.RemoveFault(failing)
 	s.AwaitReady()
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 func TestGCPDeleteDuringTheInsertLeaksNothing(t *testing.T) {

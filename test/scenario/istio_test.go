@@ -80,7 +80,7 @@ func TestIstioObjectLivesInAnotherNamespaceThatCannotChange(t *testing.T) {
 	s.AwaitReady()
 	s.Ref.Namespace = elsewhere
 	s.Holds("spec: {host: till, metadata: null}")
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 func TestIstioCreateIsOnePostAndNoRead(t *testing.T) {
@@ -183,7 +183,7 @@ func TestIstioTargetThatServesOnlyV1beta1(t *testing.T) {
 	s.Establish(s.Fixture.Minimal, useOwnConfig)
 	s.Disturb(s.Fixture.Edit.Patch)
 	awaitRepair(s, *s.Fixture.Edit)
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 // useOwnCluster prepares the namespace for useOwnConfig.

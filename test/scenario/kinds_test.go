@@ -98,7 +98,7 @@ func createAndDelete(state fixture.State) scenario {
 		s.Establish(state)
 		s.Await(hasObservation)
 		s.Settled()
-		removeBoth(t, s)
+		s.RemoveWithObject()
 	}
 }
 
@@ -108,7 +108,7 @@ func landsWholeWithoutUpdate(t *testing.T, s *harness.Subject) {
 	s.AwaitCondition("Ready", metav1.ConditionTrue)
 	s.Holds(s.Fixture.Full.Remote)
 	s.AwaitReady()
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 func changeInPlace(changes []fixture.Change) scenario {
@@ -124,7 +124,7 @@ func changeInPlace(changes []fixture.Change) scenario {
 			isSame(t, original, s.AwaitRemote(change.Remote))
 		}
 		s.Settled()
-		removeBoth(t, s)
+		s.RemoveWithObject()
 	}
 }
 
@@ -134,7 +134,7 @@ func immutableFieldIsRefused(t *testing.T, s *harness.Subject) {
 	s.AwaitUnsynced(s.Fixture.Immutable.Field, "replacePolicy")
 	s.Settled()
 	isUntouched(t, original, s.Object())
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 func immutableFieldReplaces(t *testing.T, s *harness.Subject) {
@@ -145,7 +145,7 @@ func immutableFieldReplaces(t *testing.T, s *harness.Subject) {
 	}
 	s.AwaitReady()
 	s.Settled()
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 func driftIsRepaired(drift fixture.Drift) scenario {
@@ -154,7 +154,7 @@ func driftIsRepaired(drift fixture.Drift) scenario {
 		s.Disturb(drift.Patch)
 		isSame(t, original, awaitRepair(s, drift))
 		s.Settled()
-		removeBoth(t, s)
+		s.RemoveWithObject()
 	}
 }
 
@@ -168,7 +168,7 @@ func driftIsPlanned(drift fixture.Drift) scenario {
 
 		s.Patch(withAll)
 		awaitRepair(s, drift)
-		removeBoth(t, s)
+		s.RemoveWithObject()
 	}
 }
 
@@ -182,7 +182,7 @@ func driftIsIgnored(drift fixture.Drift) scenario {
 
 		s.Patch("spec: {ignoreFields: null}")
 		awaitRepair(s, drift)
-		removeBoth(t, s)
+		s.RemoveWithObject()
 	}
 }
 
@@ -197,7 +197,7 @@ func deletedObjectReturns(t *testing.T, s *harness.Subject) {
 	})
 	s.AwaitReady()
 	s.Settled()
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 func takenNameIsLeftAlone(t *testing.T, s *harness.Subject) {
@@ -234,7 +234,7 @@ func adoptInPlace(t *testing.T, s *harness.Subject) {
 		s.Disturb(drift.Patch)
 		awaitRepair(s, *drift)
 	}
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 func orphanStays(t *testing.T, s *harness.Subject) {
@@ -252,15 +252,6 @@ func awaitRepair(s *harness.Subject, drift fixture.Drift) *fixture.Object {
 	})
 	s.AwaitReady()
 	return repaired
-}
-
-// removeBoth asserts that the remote object goes before the finalizer does.
-func removeBoth(t *testing.T, s *harness.Subject) {
-	t.Helper()
-	s.Remove()
-	if leaked := s.Object(); leaked != nil {
-		t.Errorf("the remote object outlived its resource: %v", leaked.Fields)
-	}
 }
 
 func isSame(t *testing.T, before, after *fixture.Object) {

@@ -35,7 +35,7 @@ func TestOnlyTheLeaderWorksAndAStandbyTakesOver(t *testing.T) {
 	harness.Must(t, leader.Stop())
 	s.Disturb(s.Fixture.Edit.Patch)
 	isSame(t, original, awaitRepair(s, *s.Fixture.Edit))
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 func TestALeaderFrozenPastItsLeaseWritesNothingAndExits(t *testing.T) {

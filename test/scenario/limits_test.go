@@ -76,8 +76,8 @@ func TestAMalformedObjectSparesItsNeighbours(t *testing.T) {
 
 	healthy.Disturb(healthy.Fixture.Edit.Patch)
 	awaitRepair(healthy, *healthy.Fixture.Edit)
-	removeBoth(t, healthy)
-	removeBoth(t, broken)
+	healthy.RemoveWithObject()
+	broken.RemoveWithObject()
 }
 
 func TestAKubeconfigWithSeveralContextsSaysWhichThereAre(t *testing.T) {
@@ -98,5 +98,5 @@ func TestAKubeconfigWithSeveralContextsSaysWhichThereAre(t *testing.T) {
 	s.AwaitUnsynced("credentials of ProviderConfig own", "kubernetes.context", "staging, "+right)
 	config.Patch(fmt.Sprintf("spec: {kubernetes: {context: %s}}", right))
 	s.AwaitReady()
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }

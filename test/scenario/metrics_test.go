@@ -120,7 +120,7 @@ func TestTheExpirySeriesGoesWithItsCertificate(t *testing.T) {
 		"Route/loses its TLS":              func(_ *testing.T, s *harness.Subject) { s.Edit("tls: null") },
 		"Route/loses its object":           deleteObject,
 		"SSLCertificate/loses its object":  deleteObject,
-		"SSLCertificate/is itself deleted": removeBoth,
+		"SSLCertificate/is itself deleted": func(_ *testing.T, s *harness.Subject) { s.RemoveWithObject() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -167,7 +167,7 @@ func TestFailuresInTheBackgroundAreCountedAndLogged(t *testing.T) {
 			})
 			test.backend.RemoveFault(failure)
 			s.Reconcile()
-			removeBoth(t, s)
+			s.RemoveWithObject()
 		})
 	}
 }

@@ -59,7 +59,7 @@ func TestAKeyOfAnotherAccountCreatesNothingAndLetsNothingGo(t *testing.T) {
 			if writes := other.Requests(control.Match{WritesOnly: true}); len(writes) > 0 {
 				t.Errorf("the other account got %+v", writes)
 			}
-			removeBoth(t, kept)
+			kept.RemoveWithObject()
 		})
 	}
 }
@@ -78,6 +78,6 @@ func TestABalancerDeletedWhileItsAccountsKeyChangesIsCreatedAgain(t *testing.T) 
 	survivor.Reconcile()
 	survivor.AwaitReady()
 	isUntouched(t, original, survivor.Object())
-	removeBoth(t, victim)
-	removeBoth(t, survivor)
+	victim.RemoveWithObject()
+	survivor.RemoveWithObject()
 }

@@ -73,7 +73,7 @@ func TestLoadBalancerWaitsForBadInputToBeMended(t *testing.T) {
 	s.Edit("serverIps: [192.0.2.10]")
 	s.AwaitReady()
 	s.AwaitMatch(`status: {atProvider: {datacenter: DE, address: "~^203", serverIps: [{address: 192.0.2.10, serverName: de-1}]}}`)
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 func TestLoadBalancerLeavesANamesakeAlone(t *testing.T) {
@@ -97,7 +97,7 @@ func TestLoadBalancerKeepsMembersUntilTheyAreManaged(t *testing.T) {
 	s.Holds(members)
 	s.Edit("serverIps: []")
 	s.AwaitRemote("server_ips: []")
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 func TestLoadBalancerSurvivesAFailedCreate(t *testing.T) {
@@ -112,7 +112,7 @@ func TestLoadBalancerSurvivesAFailedCreate(t *testing.T) {
 			if s.Remote.Control().Fired(id) != 1 {
 				t.Error("the fault did not fire")
 			}
-			removeBoth(t, s)
+			s.RemoveWithObject()
 		})
 	}
 }
@@ -139,7 +139,7 @@ func TestLoadBalancerIsNotTakenForDeleted(t *testing.T) {
 		s.AwaitReady()
 		isSame(t, foreign, s.Holds("method: "+method))
 	}
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 // https://github.com/jclouds/jclouds-labs/pull/338, with a window of 2 s.
@@ -213,5 +213,5 @@ spec:
 	s.Edit(fmt.Sprintf("serverIps: [198.51.100.10, %q]", unshared.ID))
 	s.AwaitUnsynced("serverIps", unshared.IP, "sharedObjects")
 	s.Holds("server_ips: [{ip: 198.51.100.10}]")
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }

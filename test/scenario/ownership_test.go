@@ -78,7 +78,7 @@ func TestASecondResourceNeverGetsAHeldObject(t *testing.T) {
 			rival.Remove()
 		}
 		isUntouched(t, original, owner.Object())
-		removeBoth(t, owner)
+		owner.RemoveWithObject()
 	})
 }
 
@@ -96,7 +96,7 @@ func TestTheSameManifestElsewhereOwnsNothingUntilItAdopts(t *testing.T) {
 		isUntouched(t, original, s.Object())
 
 		isSame(t, original, s.Establish(s.Fixture.Minimal, annotate(traffic.AnnotationAdopt, mark)))
-		removeBoth(t, s)
+		s.RemoveWithObject()
 	})
 }
 
@@ -117,7 +117,7 @@ func TestARestoredResourceOwnsItsObject(t *testing.T) {
 			harness.Must(t, box.Control.Create(t.Context(), backup))
 			s.AwaitReady()
 			isUntouched(t, original, s.Object())
-			removeBoth(t, s)
+			s.RemoveWithObject()
 		}
 	})
 }
@@ -148,7 +148,7 @@ func TestAStrippedOrEditedBindingIsRestored(t *testing.T) {
 		}
 		s.AwaitReady()
 		isUntouched(t, original, s.Object())
-		removeBoth(t, s)
+		s.RemoveWithObject()
 	})
 }
 
@@ -246,7 +246,7 @@ func TestASpecCannotSetAMark(t *testing.T) {
 			s.Create(s.Fixture.Minimal, `spec: {forProvider: {description: "[provider-traffic:`+forged+`]"}}`)
 			s.AwaitReady()
 			s.Holds(`description: '~` + markOf(s) + `\]$'`)
-			removeBoth(t, s)
+			s.RemoveWithObject()
 		}
 	})
 	t.Run("annotation", func(t *testing.T) {
@@ -257,6 +257,6 @@ func TestASpecCannotSetAMark(t *testing.T) {
 			s.AwaitUnsynced(traffic.AnnotationMark)
 		}
 		s.Holds(annotate(traffic.AnnotationMark, markOf(s)))
-		removeBoth(t, s)
+		s.RemoveWithObject()
 	})
 }

@@ -76,7 +76,7 @@ func TestAnIgnorePathThatNamesNoFieldWritesNothing(t *testing.T) {
 	s.Patch("spec: {ignoreFields: [http.route], forProvider: {hosts: [elsewhere]}}")
 	s.AwaitUnsynced("spec.ignoreFields[0]", "http[*]")
 	wroteOnce(t, s)
-	removeBoth(t, s)
+	s.RemoveWithObject()
 }
 
 func TestAFailureIsAnEvent(t *testing.T) {
@@ -95,7 +95,7 @@ func TestAHealthyLifeHasNoWarning(t *testing.T) {
 			t.Parallel()
 			s, _ := newSubject(t, kind)
 			s.Establish(s.Fixture.Minimal)
-			removeBoth(t, s)
+			s.RemoveWithObject()
 			hasNoWarning(t, s.Resource)
 		})
 	}
@@ -164,7 +164,7 @@ func TestAKindStartsWhenItsCRDArrives(t *testing.T) {
 	proxy.AwaitUnsynced(late, "does not exist")
 	gcpApply(namespace, late, "late", "managed: {domains: [shop.example.com]}")
 	proxy.AwaitReady()
-	removeBoth(t, proxy)
+	proxy.RemoveWithObject()
 	if provider.PID() != pid {
 		t.Error("the provider restarted")
 	}

@@ -230,7 +230,7 @@ func TestRancherRefusalsNameTheWayForward(t *testing.T) {
 		s.AwaitUnsynced(name, "crossplane.io/external-name")
 		s.Patch(`metadata: {annotations: {crossplane.io/external-name: ` + s.Ref.Name + `}}`)
 		s.AwaitReady()
-		removeBoth(t, s)
+		s.RemoveWithObject()
 	}
 }
 

@@ -133,7 +133,7 @@ func TestAThrottledListHidesNothing(t *testing.T) {
 				}
 				s.Remote.Control().RemoveFault(limit)
 				awaitRepair(s, *s.Fixture.Edit)
-				removeBoth(t, s)
+				s.RemoveWithObject()
 			})
 		}
 	}

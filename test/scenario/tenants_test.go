@@ -270,7 +270,7 @@ func TestARedirectIsNeverFollowed(t *testing.T) {
 		s.AwaitUnsynced("307")
 		s.Remote.Control().RemoveFault(redirect)
 		s.AwaitReady()
-		removeBoth(t, s)
+		s.RemoveWithObject()
 	})
 }
 

@@ -174,7 +174,7 @@ func TestAFieldThatTheBackendRewritesCanBeLeftToIt(t *testing.T) {
 				}
 				s.Settled()
 				s.Holds(test.remote)
-				removeBoth(t, s)
+				s.RemoveWithObject()
 			})
 		}
 	}
