@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
 	"github.com/provider-traffic/provider-traffic/internal/driver"
 	"github.com/provider-traffic/provider-traffic/internal/engine/plan"
@@ -102,7 +104,8 @@ func (r *Resolver) Creating(ctx context.Context, link plan.LinkValue) ([]plan.Re
 	return idsOf(slices.DeleteFunc(found, func(other referent) bool { return r.onOurEndpoint(other) == nil })), err
 }
 
-// Supplied returns the values that the namespace's resources have for a field.
+// Supplied returns the values for a field of those resources in the namespace that the spec does not want.
+// One that it wants may have turned Ready only since the spec was resolved.
 func (r *Resolver) Supplied(ctx context.Context, field string) (values []string, _ error) {
 	kinds, _, err := r.linkedKinds(r.kind.Links[field], "")
 	if err != nil {
@@ -110,7 +113,8 @@ func (r *Resolver) Supplied(ctx context.Context, field string) (values []string,
 	}
 	found, err := r.matching(ctx, kinds, nil)
 	for _, other := range found {
-		if IsReady(other) {
+		wanted := slices.ContainsFunc(r.asksFor, func(asks func(referent) bool) bool { return asks(other) })
+		if IsReady(other) && (!wanted || meta.WasDeleted(other)) {
 			values = append(values, r.linkValue(other))
 		}
 	}

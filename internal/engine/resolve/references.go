@@ -10,6 +10,8 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	traffic "github.com/provider-traffic/provider-traffic/apis/v1alpha1"
@@ -168,6 +170,9 @@ func (r *Resolver) named(ctx context.Context, reference traffic.Reference, link 
 	if err != nil {
 		return nil, err
 	}
+	r.asksFor = append(r.asksFor, func(other referent) bool {
+		return slices.Contains(kinds, other.kind) && other.GetName() == reference.Name
+	})
 	var found []referent
 	for _, kind := range kinds {
 		resource, err := r.get(ctx, kind, r.Desired.ID.Namespace, reference.Name)
@@ -193,10 +198,10 @@ func (r *Resolver) get(ctx context.Context, kind *driver.Kind, namespace, name s
 }
 
 // matching returns the resources of some kinds in the resource's namespace that have the labels.
-func (r *Resolver) matching(ctx context.Context, kinds []*driver.Kind, labels map[string]string) (found []referent, _ error) {
+func (r *Resolver) matching(ctx context.Context, kinds []*driver.Kind, matchLabels map[string]string) (found []referent, _ error) {
 	for _, kind := range kinds {
 		r.subscriber.Subscribe(notify.Resources(kind, r.Desired.ID.Namespace))
-		resources, err := r.reader.List(ctx, kind, client.InNamespace(r.Desired.ID.Namespace), client.MatchingLabels(labels))
+		resources, err := r.reader.List(ctx, kind, client.InNamespace(r.Desired.ID.Namespace), client.MatchingLabels(matchLabels))
 		if err != nil {
 			return nil, err
 		}
@@ -216,9 +221,13 @@ func (r *Resolver) selected(ctx context.Context, selector traffic.Selector, link
 	if err != nil {
 		return nil, err
 	}
-	if selector.MatchControllerRef != nil && *selector.MatchControllerRef {
-		found = slices.DeleteFunc(found, func(other referent) bool { return !meta.HaveSameController(r.resource, other) })
+	wanted := labels.SelectorFromValidatedSet(selector.MatchLabels)
+	selects := func(other referent) bool {
+		return slices.Contains(kinds, other.kind) && wanted.Matches(labels.Set(other.GetLabels())) &&
+			(!ptr.Deref(selector.MatchControllerRef, false) || meta.HaveSameController(r.resource, other))
 	}
+	r.asksFor = append(r.asksFor, selects)
+	found = slices.DeleteFunc(found, func(other referent) bool { return !selects(other) })
 	// A match that is being deleted gives way to another, and is kept while there is none.
 	if staying := slices.DeleteFunc(slices.Clone(found), func(other referent) bool { return meta.WasDeleted(other) }); len(staying) > 0 {
 		found = staying

@@ -100,6 +100,25 @@ func TestReferences(t *testing.T) {
 	}
 }
 
+func TestAReferentThatArrivesMidwayIsNotTakenForUnwanted(t *testing.T) {
+	for spec, want := range map[string][]string{
+		"urlMapRef: {name: a, policy: {resolution: Optional}}":                     {"link/b", "link/leaving"},
+		"urlMapSelector: {matchLabels: {swap: x}, policy: {resolution: Optional}}": {"link/b", "link/leaving"},
+		"urlMap: other": {"link/a", "link/b", "link/leaving"},
+	} {
+		reader := newReader(t)
+		r := reader.NewResolver(proxies, parse(t, proxies, "spec: {forProvider: {"+spec+"}}"), nil)
+		_, err := r.Access(t.Context())
+		equal(t, nil, err)
+		equal(t, nil, r.Spec(t.Context(), nil))
+
+		reader.Client = newReader(t, certificatesInStore(t)...).Client
+		got, err := r.Supplied(t.Context(), "urlMap")
+		equal(t, nil, err)
+		equal(t, want, got)
+	}
+}
+
 func TestAPendingMemberIsNamedAndWatchedButNotRecorded(t *testing.T) {
 	var broker notify.Broker
 	subscriber := broker.NewSubscriber(func() {})

@@ -31,6 +31,8 @@ type Resolver struct {
 	subscriber *notify.Subscriber
 	// secrets holds each Secret as it was first read, so that a key and its certificate come from one version.
 	secrets map[types.NamespacedName]*corev1.Secret
+	// asksFor has a test for each reference and selector of the spec.
+	asksFor []func(referent) bool
 }
 
 // NewResolver reads what the resource itself says. It never modifies the resource.
