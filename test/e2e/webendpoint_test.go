@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -132,7 +133,8 @@ func testClaim(t *testing.T, p *platform) {
 	claim.Patch("spec: {dns: null}")
 	awaitHealthy(claim)
 
-	// A router refuses a host that another namespace has.
+	// A router refuses a host that an older Route of another namespace has. Ages are whole seconds.
+	time.Sleep(time.Second)
 	rival := harness.NewNamespace(t, p.Sandbox).ApplyOne(`
 apiVersion: ` + platformAPI + `
 kind: WebEndpointClaim
