@@ -73,10 +73,10 @@ func (o *objects) plan(ctx context.Context) (plan.Plan, error) {
 		switch {
 		case errors.Is(p.Err, errCacheStarting), errors.Is(p.Err, remote.ErrQueued):
 			return p, p.Err
-		case errors.Is(p.Err, errNotCached):
-		case plan.SafeFromCache(&o.observer.Input, &p) && p.Proceeds():
+		case errors.Is(p.Err, errNotCached), !plan.SafeFromCache(&o.observer.Input, &p):
+		case p.Proceeds():
 			return p, o.acquireSlot()
-		case plan.SafeFromCache(&o.observer.Input, &p):
+		default:
 			return p, nil
 		}
 	}
